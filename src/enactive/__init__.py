@@ -1,0 +1,1 @@
+"""What does a learner come to represent when it learns by acting?"""

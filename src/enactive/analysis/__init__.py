@@ -1,0 +1,1 @@
+"""Analyses of hidden codes: arrays in, tidy tables out."""

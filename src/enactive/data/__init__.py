@@ -1,0 +1,1 @@
+"""Recordings and tables on disk, and the readers of users' files."""

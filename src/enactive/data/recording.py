@@ -1,0 +1,97 @@
+"""A recording: what an agent saw and did, frame by frame, and what networks made of it. See docs/formats.md."""
+
+import json
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+import h5py
+import numpy as np
+
+from enactive.data.files import check_version, whole
+
+FORMAT = "enactive-recording"
+VERSION = 1
+CHUNK_BYTES = 1 << 16
+
+
+class RecordingWriter:
+    """Streams named arrays to an HDF5 file, so that memory does not grow with the number of frames."""
+
+    def __init__(self, file: h5py.File) -> None:
+        self._file = file
+
+    def append(self, arrays: Mapping[str, np.ndarray]) -> None:
+        """Add rows to each named array. A name is a path such as `networks/agent/layers/visual`."""
+        for name, rows in arrays.items():
+            if name not in self._file:
+                shape = rows.shape[1:]
+                self._file.create_dataset(
+                    name,
+                    shape=(0, *shape),
+                    maxshape=(None, *shape),
+                    dtype=rows.dtype,
+                    chunks=(max(1, CHUNK_BYTES // rows[0].nbytes), *shape),
+                    compression="gzip" if rows.dtype == np.uint8 else None,
+                    compression_opts=1 if rows.dtype == np.uint8 else None,
+                )
+            stored = self._file[name]
+            stored.resize(len(stored) + len(rows), axis=0)
+            stored[-len(rows) :] = rows
+
+
+@contextmanager
+def write_recording(path: Path, about: Mapping[str, Any]) -> Iterator[RecordingWriter]:
+    """Write a recording whole or not at all. `about` is stored as JSON."""
+    if path.exists():
+        raise ValueError(f"{path} already exists; choose another name or delete it")
+    # Through a Python file, a full disk is an ordinary OSError and not a failure inside the HDF5 library.
+    with whole(path) as draft, draft.open("wb+") as stream, h5py.File(stream, "w") as file:
+        file.attrs.update(format=FORMAT, version=VERSION, about=json.dumps(about))
+        yield RecordingWriter(file)
+
+
+class Recording:
+    """A recording opened for reading. Arrays are read on demand: `recording["images"][:10]`."""
+
+    def __init__(self, path: Path | str) -> None:
+        self.path = Path(path)
+        if not self.path.is_file():
+            raise ValueError(f"{self.path}: no such file")
+        try:
+            self._file = h5py.File(self.path, "r")
+        except OSError as error:
+            raise ValueError(f"{self.path} is not a readable HDF5 file ({error})") from None
+        try:
+            if self._file.attrs.get("format") != FORMAT:
+                raise ValueError(f"{self.path} is an HDF5 file but not a recording made by `enactive record`")
+            check_version(self.path, int(self._file.attrs["version"]), VERSION)
+            self.about: dict[str, Any] = json.loads(self._file.attrs["about"])
+        except BaseException:
+            self.close()
+            raise
+
+    def __enter__(self) -> "Recording":
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        self._file.close()
+
+    def __len__(self) -> int:
+        return len(self["episode"])
+
+    def __contains__(self, name: str) -> bool:
+        return name in self._file
+
+    def __getitem__(self, name: str) -> h5py.Dataset:
+        if name not in self._file:
+            raise ValueError(f"{self.path} has no array named {name!r}")
+        return self._file[name]
+
+    def names(self, group: str) -> list[str]:
+        """The entries of a group such as `labels` or `networks/agent/layers`; none if it is absent."""
+        return list(self._file[group]) if group in self._file else []

@@ -1,0 +1,1 @@
+"""The encoder, the agent, PPO, and the capture of activations."""

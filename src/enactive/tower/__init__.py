@@ -1,0 +1,1 @@
+"""The world: floor plans, motion and rules, rendering, and the Gymnasium envs."""

@@ -1,0 +1,96 @@
+"""The tidy tables of a study or an analysis, as CSV files in its `tables` folder. docs/analyses.md describes them."""
+
+import re
+from pathlib import Path
+
+import pandas as pd
+
+from enactive.data.files import whole
+
+_SPARSITY = (
+    "units active_fraction mean_active min_active max_active active_variance units_ever_active units_often_active "
+    "busiest_unit_fraction dead_units gini lifetime_sparseness population_sparseness"
+)
+_RATIOS = "frames distance_ratio variance_ratio status"
+
+# The columns of each table that an analysis writes, in order.
+ANALYSIS_TABLES = {
+    name: columns.split()
+    for name, columns in {
+        "networks": "network source role frames units",
+        "omitted": "subject analysis reason",
+        "sparsity": f"network {_SPARSITY}",
+        "layer_sparsity": f"network layer {_SPARSITY}",
+        "sparsity_history": f"network layer step mean_floor {_SPARSITY} status",
+        "units": "network layer unit active_fraction mean peak lifetime_sparseness dead",
+        "active_counts": "network active_units frames",
+        "frames": "source frame episode floor reward exit outcome combination action",
+        "action_frequencies": "source branch option frames share",
+        "action_combinations": "source combination options frames share action",
+        "labels": "source label frames share",
+        "frame_labels": "source frame label",
+        "choice_of_k": "network k within_variance silhouette status",
+        "clusters": "network cluster frames share",
+        "frame_clusters": "network frame cluster",
+        "cluster_examples": "network cluster frame",
+        "action_lags": "network cluster action lag r pairs status",
+        "cluster_actions": "network cluster action r status",
+        "sum_of_squares": "network cluster sum_of_squares",
+        "action_association": "network k sum_of_squares chance status",
+        "action_peaks": "network action lowest_r highest_r cluster lag chance status",
+        "label_lags": "network cluster label lag r pairs status",
+        "cluster_labels": "network cluster label r status",
+        "label_peaks": "network label lowest_r highest_r cluster lag chance status",
+        "action_geometry": f"network action {_RATIOS}",
+        "geometry": "network classes distance_ratio distance_ratio_commonest distance_ratio_rarest "
+        "variance_ratio variance_ratio_commonest variance_ratio_rarest cdi cci status",
+        "label_geometry": f"network label present {_RATIOS}",
+        "tsne": "network frame x y status",
+        "values": "network frame value",
+        "exit_values": "network lag exits mean lower_quartile upper_quartile",
+        "value_changes": "network phase exits rising change low high status",
+        "outcome_values": "network outcome frames mean_value",
+    }.items()
+}
+# The columns that the report reads from the tables that a study adds.
+STUDY_TABLES = {
+    "performance": ["network", "seed", "towers", "mean_floor", "low", "high", "max_floor", "mean_reward", "mean_steps"],
+    "episodes": ["network", "floor"],
+    "learning": ["step", "mean_floor", "mean_reward", "entropy", "active_fraction"],
+}
+TABLES = STUDY_TABLES | ANALYSIS_TABLES
+TEXT_COLUMNS = (
+    *("network", "source", "role", "subject", "analysis", "reason", "layer", "status", "outcome", "phase"),
+    *("action", "branch", "option", "options", "combination", "label"),
+)
+# A spreadsheet runs a cell that starts with one of =+-@ as a formula, and takes a leading apostrophe to mean text.
+FORMULA_START = re.compile(r"^(?=\s*[=+\-@'])")
+
+
+def table_path(folder: Path, name: str) -> Path:
+    return folder / "tables" / f"{name}.csv"
+
+
+def write_table(folder: Path, name: str, table: pd.DataFrame) -> None:
+    text = {column: table[column].str.replace(FORMULA_START, "'", regex=True) for column in _text_columns(table)}
+    with whole(table_path(folder, name)) as draft:
+        table.assign(**text).to_csv(draft, index=False, lineterminator="\n", encoding="utf-8")
+
+
+def read_table(folder: Path, name: str) -> pd.DataFrame:
+    """A table as it was written: a network called "NA" or "007" keeps its name."""
+    path = table_path(folder, name)
+    try:
+        table = pd.read_csv(path, dtype=dict.fromkeys(TEXT_COLUMNS, str), keep_default_na=False, na_values=[""])
+    except ValueError as error:
+        raise ValueError(f"{path} is not a readable CSV table ({str(error).strip()})") from None
+    for column in TABLES[name]:
+        if column not in table:
+            raise ValueError(f"{path} has no column {column!r}; it needs {', '.join(TABLES[name])}")
+        if column not in TEXT_COLUMNS and len(table) and not pd.api.types.is_numeric_dtype(table[column]):
+            raise ValueError(f"{path}: column {column!r} holds text where numbers belong")
+    return table.assign(**{column: table[column].str.removeprefix("'") for column in _text_columns(table)})
+
+
+def _text_columns(table: pd.DataFrame) -> list[str]:
+    return [column for column in TEXT_COLUMNS if column in table]

@@ -1,0 +1,86 @@
+"""Which units are active, how many at once, and how that changed in training."""
+
+import math
+
+import numpy as np
+import pandas as pd
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.image import AxesImage
+from matplotlib.ticker import MaxNLocator, PercentFormatter
+
+from enactive.report import published
+from enactive.report.evidence import Evidence
+from enactive.report.figures.style import GREY, PALETTE, grid, legend, network_styles, panels, short, steps_axis
+
+DEAD = PALETTE[5]
+
+
+def units(evidence: Evidence) -> Figure:
+    layers = list(evidence.rows("units").groupby(["network", "layer"], sort=False))
+    order = list(dict.fromkeys(layer for (_, layer), _ in layers))
+    layers.sort(key=lambda item: order.index(item[0][1]))
+    figure, axes = panels([name for (name, _), _ in layers], 2.9, most_columns=4)
+    for ax, ((_, layer), own) in zip(axes, layers, strict=True):
+        image = _unit_grid(ax, own)
+        ax.set_xlabel(f"{short(layer)}: {own['dead'].sum()} dead of {len(own)}")
+    figure.colorbar(image, ax=axes, label="Share of frames active", format=PercentFormatter(1), shrink=0.75)
+    return figure
+
+
+def _unit_grid(ax: Axes, own: pd.DataFrame) -> AxesImage:
+    side = math.ceil(math.sqrt(len(own)))
+    cells = np.full(side * math.ceil(len(own) / side), np.nan)
+    cells[: len(own)] = own["active_fraction"]
+    image = ax.imshow(cells.reshape(-1, side), cmap="cividis", vmin=0, vmax=1, interpolation="none")
+    row, column = np.divmod(own.loc[own["dead"], "unit"].to_numpy(), side)
+    ax.plot(column, row, "x", color=DEAD, markersize=min(8, 80 / side), markeredgewidth=min(1.2, 20 / side))
+    ax.set(xticks=[], yticks=[])
+    ax.spines[:].set_visible(False)
+    return image
+
+
+def active_counts(evidence: Evidence) -> Figure:
+    counts = evidence.by("network", "active_counts")
+    styles = network_styles(counts)
+    figure, axes = grid(1, 1, 2.6 + 0.1 * len(counts))
+    ax, names = axes[0, 0], {}
+    for name, own in counts.items():
+        code, scores = evidence.row("sparsity", network=name), evidence.maybe("performance", network=name)
+        share, width = own["active_units"] / code["units"], 1 / code["units"]
+        ax.bar(share, own["frames"], width=width, color=styles[name]["color"], alpha=0.75, linewidth=0)
+        competence = f"mean floor {scores['mean_floor'].iloc[0]:.1f}" if len(scores) else "competence not scored"
+        names[f"{short(name)} ({competence}, {code['dead_units']} dead)"] = {"color": styles[name]["color"], "lw": 6}
+    for share, name in zip(published.ACTIVE_FRACTION, ("agent", "untrained"), strict=True):
+        ax.axvline(share, color=GREY, linestyle=":", linewidth=1)
+        ax.text(share, 1.02, f"published {name}", transform=ax.get_xaxis_transform(), ha="center", color=GREY)
+    ax.set(xlim=(-0.01, 1.01), xlabel="Share of units active in a frame", ylabel="Frames")
+    ax.xaxis.set_major_formatter(PercentFormatter(1))
+    legend(figure, names, columns=2)
+    return figure
+
+
+def history(evidence: Evidence) -> Figure:
+    networks = evidence.by("network", "sparsity_history")
+    layers = sorted(set(evidence.rows("sparsity_history")["layer"]), key=lambda layer: (layer != "visual", layer))
+    styles = network_styles(layers)
+    titles = {"active_fraction": "Share of units active", "gini": "Gini coefficient", "dead_units": "Dead units"}
+    figure, axes = grid(len(networks), 4, 2.7)
+    for (name, checkpoints), (competence, *others) in zip(networks.items(), axes, strict=True):
+        scored = checkpoints[checkpoints["status"] == "ok"].drop_duplicates("step")
+        competence.plot(scored["step"], scored["mean_floor"], color="black", marker="o")
+        competence.set_title("Competence: mean floor")
+        competence.set_ylim(bottom=0)
+        if len(networks) > 1:
+            competence.set_ylabel(short(name), fontweight="bold")
+        for ax, (column, title) in zip(others, titles.items(), strict=True):
+            for layer, own in checkpoints.groupby("layer"):
+                ax.plot(own["step"], own[column], **styles[layer], clip_on=False)
+            ax.set(title=title, ylim=(0, checkpoints["units"].max() if column == "dead_units" else 1))
+            ax.sharex(competence)
+        others[0].yaxis.set_major_formatter(PercentFormatter(1))
+        others[2].yaxis.set_major_locator(MaxNLocator(5, integer=True))
+        for ax in (competence, *others):
+            steps_axis(ax)
+    legend(figure, {f"{short(layer)} code": style for layer, style in styles.items()})
+    return figure

@@ -1,0 +1,205 @@
+"""What was found, in sentences built from the tables. docs/report.md states the rule for each outcome."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from enum import Enum
+
+import pandas as pd
+
+from enactive.report import published
+from enactive.report.comparisons import number
+from enactive.report.evidence import Evidence, Missing
+from enactive.report.published import LEVEL_DOOR
+
+# Our gap between agent and untrained network, as a share of the published gap.
+FULL_GAP, SOME_GAP = 0.75, 0.1
+COLLAPSED = 0.5  # The share of dead units beyond which a code is broken and not sparse.
+
+
+class Outcome(Enum):
+    AGREES = "As published"
+    WEAKER = "Same direction, weaker"
+    DIFFERS = "Not as published"
+    UNKNOWN = "Cannot be judged"
+
+
+@dataclass(frozen=True)
+class Finding:
+    claim: str
+    section: str
+    published: str
+    outcome: Outcome
+    text: str
+
+
+Result = tuple[Outcome, str]
+
+
+def findings(evidence: Evidence, source: str) -> list[Finding]:
+    """Each published claim against one recording's actor and its untrained baseline."""
+    found = []
+    for claim, section, figure, judge in CLAIMS:
+        try:
+            outcome, text = judge(evidence, source)
+        except Missing as missing:
+            outcome, text = Outcome.UNKNOWN, f"This folder does not hold what it takes ({missing})."
+        found.append(Finding(claim, section, figure, outcome, text))
+    return found
+
+
+def description(evidence: Evidence, network: str) -> str:
+    """What can be said of a network that has no actions or baseline."""
+    code = evidence.row("sparsity", network=network)
+    text = (
+        f"{code['active_fraction']:.1%} of its {code['units']} units are active in an average frame, "
+        f"{code['units_ever_active']} ever are, and {code['dead_units']} are dead; its Gini coefficient is "
+        f"{code['gini']:.3f}. {_competence(evidence, network)}"
+    )
+    pairs = evidence.maybe("cluster_labels", network=network, status="ok")
+    if len(pairs):
+        best = pairs.loc[pairs["r"].idxmax()]
+        text += f" The label that goes best with one of its clusters is {best['label']} (r = {best['r']:.2f})."
+    return text
+
+
+def compare_gaps(ours: tuple[float, float], theirs: tuple[float, float]) -> Result:
+    """Our (agent, untrained) difference against the published one."""
+    share = (ours[0] - ours[1]) / (theirs[0] - theirs[1])
+    if share <= -SOME_GAP:
+        return Outcome.DIFFERS, "The difference runs the other way from the published one."
+    if share < SOME_GAP:
+        return Outcome.DIFFERS, "Next to the published gap, the two hardly differ."
+    return Outcome.AGREES if share >= FULL_GAP else Outcome.WEAKER, f"The gap is {share:.0%} of the published one."
+
+
+def _pair(evidence: Evidence, source: str, table: str, **where: object) -> tuple[pd.Series, pd.Series]:
+    actor, untrained = (evidence.network(role, source) for role in ("actor", "untrained"))
+    return evidence.row(table, network=actor, **where), evidence.row(table, network=untrained, **where)
+
+
+def _competence(evidence: Evidence, network: str) -> str:
+    scores = evidence.maybe("performance", network=network)
+    if len(scores):
+        return f"It reaches floor {scores['mean_floor'].iloc[0]:.1f} on average."
+    about = evidence.row("networks", network=network)
+    if about["role"] == "actor":
+        highest = evidence.rows("frames", source=about["source"])["floor"].max()
+        return f"Its competence was not scored; the highest floor in its recording is {highest}."
+    return "Its competence is not known here, and a network that has learned nothing can be the sparsest."
+
+
+def _learns(evidence: Evidence, source: str) -> Result:
+    agent = evidence.row("performance", network=evidence.network("actor", source))
+    scores = evidence.rows("performance")
+    baselines = scores[scores["network"].isin(["random", "untrained"])]
+    text = (
+        f"On {agent['towers']} towers that it never trained on, the agent reaches floor {agent['mean_floor']:.1f} on "
+        f"average (95% interval {agent['low']:.1f} to {agent['high']:.1f})."
+    )
+    if baselines.empty:
+        return Outcome.UNKNOWN, f"{text} There is no baseline to compare it with."
+    names = {"random": "A random policy", "untrained": "The untrained network"}
+    text += "".join(f" {names[row.network]} reaches {row.mean_floor:.1f}." for row in baselines.itertuples())
+    if agent["low"] > baselines["high"].max():
+        return Outcome.AGREES, text
+    return Outcome.DIFFERS, f"{text} The agent is not clearly the better."
+
+
+def _value_rises(evidence: Evidence, source: str) -> Result:
+    rise = evidence.row("value_changes", network=evidence.network("actor", source), phase="approach")
+    if rise["status"] != "ok":
+        return Outcome.UNKNOWN, f"The recording has {rise['status']} with a full approach."
+    change, low, high = (number(rise[column], "+.3g") for column in ("change", "low", "high"))
+    text = (
+        f"The value rises on the approach to {rise['rising']} of {rise['exits']} exits. "
+        f"The mean change is {change} (95% interval {low} to {high})."
+    )
+    return Outcome.AGREES if rise["low"] > 0 else Outcome.DIFFERS, text
+
+
+def _value_falls(evidence: Evidence, source: str) -> Result:
+    means = evidence.rows("outcome_values", network=evidence.network("actor", source)).set_index("outcome")
+    for outcome in ("failed", "finished"):
+        if outcome not in means.index:
+            return Outcome.UNKNOWN, f"The agent {outcome} no floor in the recording."
+    failed, finished = means.loc["failed", "mean_value"], means.loc["finished", "mean_value"]
+    text = (
+        f"The mean value is {number(failed, '.3g')} on floors where an episode was lost, and "
+        f"{number(finished, '.3g')} on floors that the agent finished. A lost floor is also late in its episode, "
+        "when less time and reward remain."
+    )
+    return Outcome.AGREES if failed < finished else Outcome.DIFFERS, text
+
+
+def _sparse(evidence: Evidence, source: str) -> Result:
+    agent, untrained = _pair(evidence, source, "sparsity")
+    outcome, gap = compare_gaps((agent["active_fraction"], untrained["active_fraction"]), published.ACTIVE_FRACTION)
+    if agent["dead_units"] > COLLAPSED * agent["units"]:
+        outcome, gap = Outcome.UNKNOWN, "With most units dead, this code has collapsed and is not merely sparse."
+    text = (
+        f"In an average frame {agent['active_fraction']:.1%} of the agent's visual units are active, against "
+        f"{untrained['active_fraction']:.1%} untrained. {gap} The agent has {agent['dead_units']} dead units of "
+        f"{agent['units']}, and the untrained network {untrained['dead_units']}. "
+    )
+    return outcome, text + _competence(evidence, agent["network"]).replace("It ", "The agent ", 1)
+
+
+def _contrast(pair: tuple[pd.Series, pd.Series], column: str, theirs: tuple[float, float], measure: str) -> Result:
+    """A measure of agent and untrained network against the published pair, and against chance where that is known."""
+    agent, untrained = pair
+    for row in pair:
+        if row["status"] != "ok":
+            return Outcome.UNKNOWN, f"There is no value for {row['network']}: {row['status']}."
+    text = f"{measure} is {agent[column]:.3f} for the agent and {untrained[column]:.3f} untrained."
+    if "chance" in agent:
+        if agent[column] <= agent["chance"]:
+            return Outcome.DIFFERS, f"{text} The agent's does not exceed what chance gives ({agent['chance']:.3f})."
+        text += f" Chance gives up to {agent['chance']:.3f}."
+    outcome, gap = compare_gaps((agent[column], untrained[column]), theirs)
+    return outcome, f"{text} {gap}"
+
+
+def _actions(evidence: Evidence, source: str) -> Result:
+    pair = _pair(evidence, source, "action_association", k=published.K)
+    return _contrast(pair, "sum_of_squares", published.SUM_OF_SQUARES, "The sum of squared correlations")
+
+
+def _doors(evidence: Evidence, source: str) -> Result:
+    pair = _pair(evidence, source, "label_peaks", label=LEVEL_DOOR)
+    return _contrast(pair, "highest_r", published.DOOR_R, "The highest r of a cluster with a level door in view")
+
+
+def _closeness(evidence: Evidence, source: str) -> Result:
+    measure = "Over the four commonest actions, the distance between frames that share one, relative to any two,"
+    return _contrast(_pair(evidence, source, "geometry"), "distance_ratio_commonest", published.DISTANCE_RATIO, measure)
+
+
+CLAIMS: list[tuple[str, str, str, Callable[[Evidence, str], Result]]] = [
+    (
+        "An agent learns the tower from pixels",
+        "performance",
+        f"floor {published.MEAN_FLOOR} on average, in Unity's tower",
+        _learns,
+    ),
+    ("Its value estimate rises before an exit", "exits", "shown in a figure", _value_rises),
+    ("Its value estimate is low on a floor it fails", "run", "shown in a figure", _value_falls),
+    (
+        "Its visual code turns sparse, unasked",
+        "units",
+        "{:.2%} active; untrained {:.2%}".format(*published.ACTIVE_FRACTION),
+        _sparse,
+    ),
+    (
+        "Clusters of the code go with actions",
+        "sum-of-squares",
+        "{}; untrained {}".format(*published.SUM_OF_SQUARES),
+        _actions,
+    ),
+    ("Clusters of the code go with level doors", "door-lags", "{}; untrained {}".format(*published.DOOR_R), _doors),
+    (
+        "Frames with the same action lie close together",
+        "action-geometry",
+        "{}; untrained {}".format(*published.DISTANCE_RATIO),
+        _closeness,
+    ),
+]

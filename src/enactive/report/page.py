@@ -1,0 +1,80 @@
+"""Put the findings, figures and tables together as one HTML page that needs nothing else."""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable
+from importlib.metadata import version
+from typing import Any, TypeVar
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+
+from enactive.data.tables import table_path
+from enactive.report import findings
+from enactive.report.evidence import Evidence, Missing
+from enactive.report.figures.style import PALETTE, render
+from enactive.report.outline import CHAPTERS, SECTIONS
+from enactive.report.player import data_url, gallery, player
+
+ATTACHED_BYTES = 30_000  # Tables up to this size travel inside the page; the per-frame ones stay in the folder.
+
+Part = TypeVar("Part")
+
+
+def build_page(evidence: Evidence) -> tuple[str, dict[str, bytes]]:
+    """The page, and the SVG of each section that the folder has the tables for."""
+    figures = {}
+    left_out: dict[str, list[tuple[str, str]]] = defaultdict(list)
+    for section in SECTIONS:
+        try:
+            figures[section.name] = render(section.draw, evidence)
+        except Missing as missing:
+            left_out[section.needs].append((section.title, str(missing)))
+    chapters = {title: [each for each in sections if each.name in figures] for title, sections in CHAPTERS.items()}
+    environment = Environment(
+        loader=PackageLoader("enactive.report"),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    page = environment.get_template("report.html").render(
+        version=version("enactive"),
+        recordings=evidence.recordings,
+        networks=evidence.maybe("networks").to_dict("records"),
+        **_findings(evidence),
+        player=_if_possible(player, evidence),
+        gallery=_if_possible(gallery, evidence),
+        palette=PALETTE,
+        chapters={title: sections for title, sections in chapters.items() if sections},
+        figures={name: data_url(svg, "image/svg+xml") for name, svg in figures.items()},
+        comparisons={each.name: _if_possible(each.compare, evidence) for each in SECTIONS if each.compare},
+        left_out=left_out,
+        omitted=evidence.maybe("omitted").to_dict("records"),
+        attachments={name: _attachment(evidence, name) for name in sorted(evidence.tables)},
+    )
+    return page, figures
+
+
+def _findings(evidence: Evidence) -> dict[str, Any]:
+    networks = evidence.maybe("networks")
+    judged = {source: findings.findings(evidence, source) for source in networks[networks["role"] == "actor"]["source"]}
+    others = networks[(networks["role"] == "other") & networks["network"].isin(evidence.maybe("sparsity")["network"])]
+    return {
+        "findings": judged,
+        "tallies": {source: Counter(each.outcome for each in found) for source, found in judged.items()},
+        "outcomes": list(findings.Outcome),
+        "full_gap": findings.FULL_GAP,
+        "some_gap": findings.SOME_GAP,
+        "descriptions": {name: findings.description(evidence, name) for name in others["network"]},
+    }
+
+
+def _if_possible(build: Callable[[Evidence], Part], evidence: Evidence) -> Part | None:
+    try:
+        return build(evidence)
+    except Missing:
+        return None
+
+
+def _attachment(evidence: Evidence, name: str) -> str | None:
+    path = table_path(evidence.folder, name)
+    return data_url(path.read_bytes(), "text/csv") if path.stat().st_size <= ATTACHED_BYTES else None

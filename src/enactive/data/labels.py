@@ -11,8 +11,7 @@ import numpy as np
 MOST_BYTES = 64 << 20
 MOST_LABELS = 64
 DELIMITERS = "\t;|,"  # The comma comes last because it may be a decimal mark between the others.
-WORDS = {"true": True, "false": False, "yes": True, "no": False, "y": True, "n": False}
-ZERO_OR_ONE = re.compile(r"([01])([.,]0+)?")
+WORDS = {"true": 1, "false": 0, "yes": 1, "no": 0}
 ROW_NUMBER_NAMES = {"", "frame", "index", "row", "id", "unnamed:_0"}  # pandas and R save theirs with no name.
 
 
@@ -21,31 +20,39 @@ class Row(NamedTuple):
     cells: list[str]
 
 
-def read_labels(path: Path) -> dict[str, np.ndarray]:
-    """[T] bool for each label. Names are put in lower case with underscores: "Level Door" is `level_door`."""
+class LabelTable(NamedTuple):
+    labels: dict[str, np.ndarray]  # [T] bool.
+    ignored: list[str]  # Columns with no label value or number in any row, such as file names or remarks.
+
+
+def read_labels(path: Path) -> LabelTable:
+    """Names are put in lower case with underscores: "Level Door" is `level_door`."""
     header, rows = _header_and_body(path, _rows(path))
     width = max(len(row.cells) for row in (header, *rows))
-    labels: dict[str, np.ndarray] = {}
+    table = LabelTable({}, [])
     for column in range(width):
-        name = re.sub(r"[\s_-]+", "_", _cell(header, column).casefold())
+        name = re.sub(r"[\s_-]+", "_", _cell(header, column).removeprefix("# ").casefold())  # numpy.savetxt adds "# ".
         cells = [_cell(row, column) for row in rows]
         if (not name and not any(cells)) or (name in ROW_NUMBER_NAMES and _counts_up(cells)):
             continue
         place = f"{path}, line {header.line}, column {column + 1}"
         if not name or not name.isprintable():
             raise ValueError(f"{place}: the column has values but no readable name in the header")
-        if name in labels:
+        values = {cell: _value(cell) for cell in set(cells)}
+        if set(values.values()) == {None}:
+            table.ignored.append(name)
+            continue
+        if name in table.labels:
             raise ValueError(f"{place}: {name!r} names two columns; give each label its own name")
-        if len(labels) == MOST_LABELS:
+        if len(table.labels) == MOST_LABELS:
             raise ValueError(f"{path} has more than {MOST_LABELS} labels, which is the most that can be analysed")
-        meanings = {cell: _flag(cell) for cell in set(cells)}
         for row, cell in zip(rows, cells, strict=True):
-            if meanings[cell] is None:
+            if values[cell] not in (0, 1):
                 raise ValueError(f"{path}, line {row.line}, column {name!r}: {_complaint(name, cell)}")
-        labels[name] = np.array([meanings[cell] for cell in cells], dtype=bool)
-    if not labels:
+        table.labels[name] = np.array([values[cell] for cell in cells], dtype=bool)
+    if not table.labels:
         raise ValueError(f"{path} has row numbers but no column of labels")
-    return labels
+    return table
 
 
 def _rows(path: Path) -> list[Row]:
@@ -59,7 +66,8 @@ def _rows(path: Path) -> list[Row]:
     except UnicodeDecodeError as error:
         raise ValueError(f'{path} is not UTF-8 text (byte {error.start}); save it as "CSV UTF-8"') from None
     lines = [line for line in text.split("\n") if line.strip()]
-    delimiter = next((mark for mark in DELIMITERS if 2 * sum(mark in line for line in lines) > len(lines)), ",")
+    body = lines[len(lines) // 2 :]  # Clear of any titles.
+    delimiter = next((mark for mark in DELIMITERS if 2 * sum(mark in line for line in body) > len(body)), ",")
     reader = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True)
     try:
         rows = [Row(reader.line_num, [cell.strip() for cell in cells]) for cells in reader]
@@ -69,11 +77,11 @@ def _rows(path: Path) -> list[Row]:
 
 
 def _header_and_body(path: Path, rows: list[Row]) -> tuple[Row, list[Row]]:
-    """The body starts at the first well-filled row with a label value. The header is the fullest row above it."""
+    """The body starts at the first well-filled row with a number in it. The header is the fullest row above it."""
     filled = [sum(map(bool, row.cells)) for row in rows]
-    usual = np.median(filled) if rows else 0
+    usual = np.median(filled[len(rows) // 2 :]) if rows else 0
     for start, row in enumerate(rows):
-        if 2 * filled[start] > usual and any(_flag(cell) is not None for cell in row.cells):
+        if 2 * filled[start] > usual and any(_value(cell) is not None for cell in row.cells):
             break
     else:
         raise ValueError(f"{path} holds no labels; it needs a header, then a row of 0s and 1s for each frame")
@@ -87,9 +95,12 @@ def _cell(row: Row, column: int) -> str:
     return row.cells[column] if column < len(row.cells) else ""
 
 
-def _flag(cell: str) -> bool | None:
-    number = ZERO_OR_ONE.fullmatch(cell)
-    return number[1] == "1" if number else WORDS.get(cell.casefold())
+def _value(cell: str) -> float | None:
+    """The number that a cell stands for, or None if it is text or empty."""
+    try:
+        return float(cell.replace(",", "."))
+    except ValueError:
+        return WORDS.get(cell.casefold())
 
 
 def _counts_up(cells: list[str]) -> bool:
@@ -100,4 +111,4 @@ def _complaint(name: str, cell: str) -> str:
     if name in ROW_NUMBER_NAMES:
         return "row numbers must count up by one from 0 or 1; put the rows in the order of the activations"
     found = f"{cell[:40]!r} is not a label value" if cell else "the cell is empty"
-    return f"{found}; write 1 or 0 (or TRUE or FALSE, yes or no) in every row, and remove other columns"
+    return f"{found}; write 1 or 0 (or TRUE or FALSE, yes or no) in every row of a label's column"

@@ -12,12 +12,12 @@ import numpy as np
 import pandas as pd
 from PIL import Image
 
-from enactive.data.files import check_version, whole
+from enactive.data.files import check_version, read_settings, whole
 from enactive.data.tables import ANALYSIS_TABLES, table_path, write_table
 
-FORMAT = "enactive-results"
+KIND = "results"
 VERSION = 1  # Of the manifest, the tables and the pictures together.
-MANIFEST, PICTURES, REPORT = "results.json", "pictures.npz", "report.html"
+MANIFEST, PICTURES, REPORT = f"{KIND}.json", "pictures.npz", "report.html"
 CLIP_QUALITY, STILL_QUALITY = 55, 92  # WebP. The clip is most of a report's size.
 
 
@@ -53,7 +53,7 @@ def write_results(
     if pictures is not None:
         _write_pictures(folder / PICTURES, pictures)
     with whole(folder / MANIFEST) as draft:
-        content = {"format": FORMAT, "version": VERSION, "recordings": recordings}
+        content = {"format": f"enactive-{KIND}", "version": VERSION, "settings": recordings}
         draft.write_text(json.dumps(content, indent=2) + "\n", encoding="utf-8")
 
 
@@ -64,16 +64,7 @@ def is_analysed(folder: Path | str) -> bool:
 
 def read_recordings(folder: Path) -> dict[str, dict[str, Any]]:
     """What each analysed recording says about itself, by file name; nothing if the folder has no finished analysis."""
-    if not is_analysed(folder):
-        return {}
-    path = folder / MANIFEST
-    try:
-        content = json.loads(path.read_bytes())
-        version, recordings = int(content["version"]), dict(content["recordings"])
-    except (ValueError, KeyError, TypeError) as error:
-        raise ValueError(f"{path} is damaged ({error}); delete it and run the analysis again") from None
-    check_version(path, version, VERSION)
-    return recordings
+    return read_settings(folder, KIND, VERSION) if is_analysed(folder) else {}
 
 
 def read_pictures(folder: Path) -> Pictures | None:

@@ -10,7 +10,7 @@ import h5py
 import numpy as np
 
 from enactive.data.activations import read_activations, real_numbers, shape_problem
-from enactive.data.labels import read_labels
+from enactive.data.labels import LabelTable, read_labels
 from enactive.data.recording import Recording
 
 ANALYSED_LAYER = "visual"
@@ -60,6 +60,7 @@ class Source:
     networks: list[Network]
     labels: dict[str, np.ndarray] = field(default_factory=dict)
     behaviour: Behaviour | None = None
+    ignored_columns: list[str] = field(default_factory=list)  # Of the table of labels.
 
 
 def read_sources(files: Sequence[Path | str], labels: Path | str | None = None) -> list[Source]:
@@ -106,12 +107,12 @@ def _check_distinct(names: list[tuple[str, Path]]) -> None:
         raise ValueError(f"{paths} would share the name {name!r} in the results; rename one, or give it only once")
 
 
-def _with_labels(source: Source, table: dict[str, np.ndarray], path: Path) -> Source:
-    rows, (frames, units) = len(next(iter(table.values()))), source.networks[0].code.shape
+def _with_labels(source: Source, table: LabelTable, path: Path) -> Source:
+    rows, (frames, units) = len(next(iter(table.labels.values()))), source.networks[0].code.shape
     if rows != frames:
         advice = f"its {units:,} columns would match, so it may be transposed" if rows == units else "they must match"
         raise ValueError(f"{path} has {rows:,} rows of labels but {source.path} has {frames:,} frames; {advice}")
-    return replace(source, labels=source.labels | table)
+    return replace(source, labels=source.labels | table.labels, ignored_columns=table.ignored)
 
 
 def _read_recording(path: Path, prefix: str) -> Source:
@@ -120,8 +121,19 @@ def _read_recording(path: Path, prefix: str) -> Source:
         if not networks:
             raise ValueError(f"{path} holds no network's activations")
         labels = {name: _per_frame(recording, f"labels/{name}") > 0 for name in recording.names("labels")}
+        _check_pictures(recording)
         networks.sort(key=lambda network: ["actor", "other", UNTRAINED].index(network.role))
         return Source(path, networks, labels, _read_behaviour(recording))
+
+
+def _check_pictures(recording: Recording) -> None:
+    for name in ("images", "preview"):
+        if name in recording:
+            stored = recording[name]
+            rows = len(recording) if name == "images" else max(len(stored), 1)
+            if stored.dtype != np.uint8 or stored.shape[3:] != (3,) or len(stored) != rows:
+                found = f"{stored.dtype} with shape {stored.shape}"
+                raise ValueError(f"{recording.path}: {name} is {found}, but it must be uint8 [frame, height, width, 3]")
 
 
 def _read_network(recording: Recording, name: str, prefix: str) -> Network:

@@ -56,7 +56,7 @@ ANALYSIS_TABLES = {
 STUDY_TABLES = {
     "performance": ["network", "seed", "towers", "mean_floor", "low", "high", "max_floor", "mean_reward", "mean_steps"],
     "episodes": ["network", "floor"],
-    "learning": ["step", "mean_floor", "mean_reward", "entropy", "active_fraction"],
+    "learning": ["step", "mean_floor", "mean_reward", "entropy"],
 }
 TABLES = STUDY_TABLES | ANALYSIS_TABLES
 TEXT_COLUMNS = (

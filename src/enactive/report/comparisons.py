@@ -22,6 +22,13 @@ def number(value: float | None, form: str) -> str:
     return NO_VALUE if value is None or pd.isna(value) else format(value, form).replace("-", "\N{MINUS SIGN}")
 
 
+def _as_published(value: float | None, form: str) -> str:
+    """With the digits that were published, no more and no fewer."""
+    if value is not None and form.endswith("%"):
+        return f"{100 * value:g}%"
+    return number(value, ",g")
+
+
 def _beside(*parts: tuple[pd.DataFrame, Measures], networks: list[str] | None = None) -> Comparison:
     """Each part is a table with one row a network, and the measures to take from it."""
     names = networks or list(dict.fromkeys(name for table, _ in parts for name in table["network"]))
@@ -33,7 +40,9 @@ def _beside(*parts: tuple[pd.DataFrame, Measures], networks: list[str] | None = 
             table = table[~void]
         ours = table.drop_duplicates("network").set_index("network").reindex(names)
         for heading, column, form, pair in measures:
-            rows.append((heading, [number(value, form) for value in pair], [number(v, form) for v in ours[column]]))
+            rows.append(
+                (heading, [_as_published(value, form) for value in pair], [number(v, form) for v in ours[column]])
+            )
     return Comparison(names, rows, list(dict.fromkeys(notes)))
 
 

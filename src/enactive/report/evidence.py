@@ -57,6 +57,15 @@ class Evidence:
     def source(self, network: str) -> str:
         return self.row("networks", network=network)["source"]
 
+    def mean_floor(self, network: str) -> float | None:
+        """A network's competence, if a study has scored it."""
+        return next(iter(self.maybe("performance", network=network)["mean_floor"]), None)
+
+    def health(self, network: str) -> str:
+        """What must stand beside any show of a network's sparsity."""
+        floor, dead = self.mean_floor(network), self.row("sparsity", network=network)["dead_units"]
+        return f"{'competence not scored' if floor is None else f'mean floor {floor:.1f}'}, {dead} dead"
+
     def first_recording(self) -> str:
         """The name of the recording that the pictures are from."""
         return self.row("frames")["source"]

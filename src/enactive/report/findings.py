@@ -13,6 +13,7 @@ from enactive.report.published import LEVEL_DOOR
 
 # Our gap between agent and untrained network, as a share of the published gap.
 FULL_GAP, SOME_GAP = 0.75, 0.1
+LOWER = 0.1  # The share by which the value on failed floors must be below that on finished ones.
 COLLAPSED = 0.5  # The share of dead units beyond which a code is broken and not sparse.
 
 
@@ -33,18 +34,19 @@ class Finding:
 
 
 Result = tuple[Outcome, str]
+Rule = Callable[[Evidence, str], Result]
 
 
 def findings(evidence: Evidence, source: str) -> list[Finding]:
     """Each published claim against one recording's actor and its untrained baseline."""
-    found = []
-    for claim, section, figure, judge in CLAIMS:
-        try:
-            outcome, text = judge(evidence, source)
-        except Missing as missing:
-            outcome, text = Outcome.UNKNOWN, f"This folder does not hold what it takes ({missing})."
-        found.append(Finding(claim, section, figure, outcome, text))
-    return found
+    return [Finding(claim, section, figure, *_judge(rule, evidence, source)) for claim, section, figure, rule in CLAIMS]
+
+
+def _judge(rule: Rule, evidence: Evidence, source: str) -> Result:
+    try:
+        return rule(evidence, source)
+    except Missing as missing:
+        return Outcome.UNKNOWN, f"This folder lacks the data ({missing})."
 
 
 def description(evidence: Evidence, network: str) -> str:
@@ -78,9 +80,8 @@ def _pair(evidence: Evidence, source: str, table: str, **where: object) -> tuple
 
 
 def _competence(evidence: Evidence, network: str) -> str:
-    scores = evidence.maybe("performance", network=network)
-    if len(scores):
-        return f"It reaches floor {scores['mean_floor'].iloc[0]:.1f} on average."
+    if (floor := evidence.mean_floor(network)) is not None:
+        return f"It reaches floor {floor:.1f} on average."
     about = evidence.row("networks", network=network)
     if about["role"] == "actor":
         highest = evidence.rows("frames", source=about["source"])["floor"].max()
@@ -100,9 +101,9 @@ def _learns(evidence: Evidence, source: str) -> Result:
         return Outcome.UNKNOWN, f"{text} There is no baseline to compare it with."
     names = {"random": "A random policy", "untrained": "The untrained network"}
     text += "".join(f" {names[row.network]} reaches {row.mean_floor:.1f}." for row in baselines.itertuples())
-    if agent["low"] > baselines["high"].max():
-        return Outcome.AGREES, text
-    return Outcome.DIFFERS, f"{text} The agent is not clearly the better."
+    if not agent["low"] > baselines["high"].max():
+        return Outcome.DIFFERS, f"{text} The agent is not clearly the better."
+    return Outcome.AGREES if agent["mean_floor"] >= FULL_GAP * published.MEAN_FLOOR else Outcome.WEAKER, text
 
 
 def _value_rises(evidence: Evidence, source: str) -> Result:
@@ -128,7 +129,7 @@ def _value_falls(evidence: Evidence, source: str) -> Result:
         f"{number(finished, '.3g')} on floors that the agent finished. A lost floor is also late in its episode, "
         "when less time and reward remain."
     )
-    return Outcome.AGREES if failed < finished else Outcome.DIFFERS, text
+    return Outcome.AGREES if finished - failed > LOWER * abs(finished) else Outcome.DIFFERS, text
 
 
 def _sparse(evidence: Evidence, source: str) -> Result:
@@ -136,12 +137,14 @@ def _sparse(evidence: Evidence, source: str) -> Result:
     outcome, gap = compare_gaps((agent["active_fraction"], untrained["active_fraction"]), published.ACTIVE_FRACTION)
     if agent["dead_units"] > COLLAPSED * agent["units"]:
         outcome, gap = Outcome.UNKNOWN, "With most units dead, this code has collapsed and is not merely sparse."
+    elif outcome is not Outcome.DIFFERS and _judge(_learns, evidence, source)[0] is Outcome.DIFFERS:
+        outcome, gap = Outcome.UNKNOWN, "But the agent has not been shown to learn, so this may be a failure's code."
     text = (
         f"In an average frame {agent['active_fraction']:.1%} of the agent's visual units are active, against "
-        f"{untrained['active_fraction']:.1%} untrained. {gap} The agent has {agent['dead_units']} dead units of "
-        f"{agent['units']}, and the untrained network {untrained['dead_units']}. "
+        f"{untrained['active_fraction']:.1%} untrained. {gap} Of {agent['units']} units, {untrained['dead_units']} are "
+        f"dead in the untrained network and {agent['dead_units']} in the agent. "
     )
-    return outcome, text + _competence(evidence, agent["network"]).replace("It ", "The agent ", 1)
+    return outcome, text + _competence(evidence, agent["network"])
 
 
 def _contrast(pair: tuple[pd.Series, pd.Series], column: str, theirs: tuple[float, float], measure: str) -> Result:
@@ -174,7 +177,7 @@ def _closeness(evidence: Evidence, source: str) -> Result:
     return _contrast(_pair(evidence, source, "geometry"), "distance_ratio_commonest", published.DISTANCE_RATIO, measure)
 
 
-CLAIMS: list[tuple[str, str, str, Callable[[Evidence, str], Result]]] = [
+CLAIMS: list[tuple[str, str, str, Rule]] = [
     (
         "An agent learns the tower from pixels",
         "performance",

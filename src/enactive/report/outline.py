@@ -133,8 +133,8 @@ CLUSTERS = [
         "How many clusters?",
         clusters.choice_of_k,
         CODE,
-        "Real clusters show as a bend on the left and a peak in the middle; a silhouette below about 0.25 means that "
-        "k-means is slicing a continuum. Clusters are numbered by size, within each network.",
+        "Real clusters show as a bend in the first panel and a peak in the second; a silhouette below about 0.25 "
+        "suggests that k-means is slicing a continuum. Clusters are numbered by size, within each network.",
         "Figure 9",
         "k = 6, taken at the silhouette's minimum although a good clustering has a high one. We keep 6 so that the "
         "numbers can be compared.",
@@ -148,7 +148,7 @@ CLUSTERS = [
         "Each line is Pearson's r between being in a cluster now and taking the action some frames later (right) or "
         "earlier (left). A peak near zero ties the cluster to the action. No pair of frames spans two episodes.",
         "Figure 4",
-        "Clear peaks for the agent and flat lines for the untrained network. Its lags wrap around the run.",
+        "The agent's correlations span a far wider range than the untrained network's. The lags wrap around the run.",
         comparisons.action_range,
     ),
     Section(
@@ -158,7 +158,7 @@ CLUSTERS = [
         RECORDING,
         "Each bar is one line of the figure above, averaged over lags \N{MINUS SIGN}2 to +2.",
         "Figure 4, bars",
-        "Tall bars for the agent only.",
+        "The authors' code averages these five lags, although their text speaks of a window of ten frames.",
     ),
     Section(
         "sum-of-squares",
@@ -178,7 +178,7 @@ CLUSTERS = [
         clusters.door_lags,
         DOORS,
         "As for actions, with the door to the next floor in view. A line that passes the dashed one is higher than the "
-        "best of all clusters and lags usually gets by chance.",
+        "best of all clusters and lags gets by chance 19 times in 20.",
         "Figure 6",
         "One of the agent's clusters goes with level doors. The authors labelled their frames by hand; a recording's "
         "labels come from the renderer.",
@@ -203,7 +203,7 @@ GEOMETRY = [
         "similar codes go with the same action. Sizes of patches and gaps between them mean little, and successive "
         "frames form strands in any network.",
         MAPS,
-        "The agent's map is ordered by action, and frames with a level door gather.",
+        "Maps of the raw code at perplexity 70, as here, with doors ringed. They come with no numbers.",
     ),
     Section(
         "map-content",
@@ -212,7 +212,6 @@ GEOMETRY = [
         LABELS,
         "Up to seven labels are coloured; where a frame has several, the rarest shows.",
         MAPS,
-        "Frames that call for the same action lie together whatever else they show.",
     ),
     Section(
         "map-floors",
@@ -221,15 +220,14 @@ GEOMETRY = [
         RECORDING,
         "Light changes from floor to floor. A code ruled by appearance splits into islands of one colour, and a code "
         "that ignores it mixes them. This is a hint and not a test.",
-        published="The claim that the code ignores lighting and texture rests on a map like this.",
     ),
     Section(
         "map-clusters",
         "The same map, by cluster",
         maps.by_cluster,
         CODE,
-        "k-means works on the full code and t-SNE never sees its clusters, so where they agree the grouping is not a "
-        "product of either. At most 4,000 frames are mapped.",
+        "k-means works on the full code, and t-SNE never sees its clusters. Colours that meet with no gap between them "
+        "are slices of one cloud. At most 4,000 frames are mapped.",
     ),
     Section(
         "map-frames",
@@ -238,7 +236,7 @@ GEOMETRY = [
         RECORDING,
         "The frames nearest the centre of each cluster, chosen by that rule alone and shown as the agent saw them.",
         MAPS,
-        "Nearby frames differ in lighting and texture but call for the same action.",
+        "The authors read from their map and its example frames that the code ignores lighting and texture.",
     ),
     Section(
         "action-geometry",

@@ -14,7 +14,7 @@ from enactive.report.figures.style import PALETTE, render
 from enactive.report.outline import CHAPTERS, SECTIONS
 from enactive.report.player import data_url, gallery, player
 
-ATTACHED_BYTES = 30_000  # Tables up to this size travel inside the page; the per-frame ones stay in the folder.
+ATTACHED_BYTES = 150_000  # Tables up to this size travel inside the page; larger ones stay in the folder.
 
 Part = TypeVar("Part")
 

@@ -25,7 +25,7 @@ def player(evidence: Evidence) -> dict[str, Any]:
         {
             "name": name,
             "units": code.shape[1],
-            "dead": int(evidence.row("sparsity", network=name)["dead_units"]),
+            "health": evidence.health(name),
             "shades": base64.b64encode(_shades(code).tobytes()).decode(),
         }
         for name, code in pictures.clip_codes.items()

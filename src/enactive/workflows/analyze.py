@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
 
 import pandas as pd
 
@@ -46,16 +45,11 @@ def write_analysis(files: Sequence[Path | str], folder: Path, labels: Path | str
 
 def _write(sources: Sequence[Source], folder: Path) -> dict[str, pd.DataFrame]:
     tables = tabulate(sources)
-    recorded = [source for source in sources if source.behaviour]
-    pictures = _pictures(recorded[0], tables["cluster_examples"]) if recorded else None
-    write_results(folder, tables, pictures, {source.path.name: _about(source) for source in recorded})
+    first = next((source for source in sources if source.behaviour), None)
+    pictures = _pictures(first, tables["cluster_examples"]) if first else None
+    recordings = {source.path.name: source.behaviour.about for source in sources if source.behaviour}
+    write_results(folder, tables, pictures, recordings)
     return tables
-
-
-def _about(source: Source) -> dict[str, Any]:
-    with Recording(source.path) as recording:
-        inputs = {name: recording[name].shape[1:] for name in ("images", "vectors") if name in recording}
-        return recording.about | {"input_shapes": inputs}
 
 
 def _pictures(source: Source, examples: pd.DataFrame) -> Pictures | None:
@@ -65,10 +59,6 @@ def _pictures(source: Source, examples: pd.DataFrame) -> Pictures | None:
         if "images" not in recording:
             return None
         images = recording["images"]
-        if images.dtype != "uint8" or images.shape[3:] != (3,) or len(images) != len(recording):
-            raise ValueError(
-                f"{source.path}: images are {images.dtype} {images.shape}, not one uint8 RGB image a frame"
-            )
         film = recording["preview" if "preview" in recording else "images"]
         clip = [encode_picture(film[frame], CLIP_QUALITY) for frame in range(min(CLIP_FRAMES, len(film), len(images)))]
         stills = {frame: encode_picture(images[frame], STILL_QUALITY) for frame in sorted(set(frames))}

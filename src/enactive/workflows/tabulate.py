@@ -4,6 +4,7 @@ import os
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from itertools import chain
 
 import numpy as np
 import pandas as pd
@@ -30,11 +31,13 @@ def tabulate(sources: Sequence[Source]) -> dict[str, pd.DataFrame]:
     # limit for the process and OpenMP for each thread.
     workers = min(MOST_WORKERS, os.cpu_count() or 1)
     with threadpool_limits(1), ThreadPoolExecutor(workers, initializer=lambda: threadpool_limits(1)) as pool:
-        for pieces in pool.map(list, jobs):
-            for name, rows in pieces:
-                if len(rows):
-                    gathered[name].append(rows[ANALYSIS_TABLES[name]])
+        for name, rows in chain.from_iterable(pool.map(_run, jobs)):
+            gathered[name].append(rows)
     return {name: pd.concat(gathered[name], ignore_index=True) for name in ANALYSIS_TABLES if name in gathered}
+
+
+def _run(job: Pieces) -> list[tuple[str, pd.DataFrame]]:
+    return [(name, rows[ANALYSIS_TABLES[name]]) for name, rows in job if len(rows)]
 
 
 def _keyed(pieces: Pieces, **key: str) -> Pieces:
@@ -52,6 +55,8 @@ def _frames(source: Source) -> Pieces:
     for label, shown in source.labels.items():
         yield "labels", pd.DataFrame([{"label": label, "frames": shown.sum(), "share": shown.mean()}])
         yield "frame_labels", pd.DataFrame({"frame": np.flatnonzero(shown), "label": label})
+    for column in source.ignored_columns:
+        yield _omitted(name, f"the column {column}", "it holds no label values, such as 0 and 1")
     if not source.labels:
         yield _omitted(name, "labels", "no labels were given (--labels)")
     if run is None:

@@ -7,7 +7,7 @@ from matplotlib.ticker import MaxNLocator, PercentFormatter
 from enactive.data.results import decode_picture
 from enactive.report import published
 from enactive.report.evidence import Evidence, Missing
-from enactive.report.figures.style import FAINT, GREY, INK, PALETTE, grid, legend, panels, short, steps_axis
+from enactive.report.figures.style import FAINT, GREY, INK, PALETTE, Style, grid, legend, panels, short, steps_axis
 
 SHOWN_COMBINATIONS = 10
 BLUE, ORANGE = PALETTE[:2]
@@ -60,11 +60,11 @@ def learning(evidence: Evidence) -> Figure:
     titles = {"mean_floor": "Mean floor reached", "mean_reward": "Mean reward per episode", "entropy": "Policy entropy"}
     figure, (axes,) = grid(1, 3, 2.7, sharex=True, width_ratios=[2, 1, 1])
     for ax, (column, title) in zip(axes, titles.items(), strict=True):
-        ax.plot(updates["step"], updates[column], color=BLUE, marker="o" if len(updates) == 1 else "")
+        ax.plot(updates["step"], updates[column], color=BLUE, marker="o", markevery=[len(updates) - 1])
         ax.set_title(title)
         steps_axis(ax)
-    styles = {"in training": {"color": BLUE}}
-    for floor in evidence.maybe("performance", network="random")["mean_floor"]:
+    styles: dict[str, Style] = {"in training": {"color": BLUE}}
+    if (floor := evidence.mean_floor("random")) is not None:
         styles["random policy"] = {"color": ORANGE, "linestyle": "--"}
         axes[0].axhline(floor, **styles["random policy"])
     legend(figure, styles)
@@ -77,7 +77,7 @@ def performance(evidence: Evidence) -> Figure:
     for ax, (name, own) in zip(axes, episodes.items(), strict=True):
         towers = own["floor"].value_counts()
         ax.bar(towers.index, towers, color={"untrained": GREY, "random": ORANGE}.get(name, BLUE))
-        for mean in evidence.maybe("performance", network=name)["mean_floor"]:
+        if (mean := evidence.mean_floor(name)) is not None:
             ax.axvline(mean, color=INK, linestyle="--", linewidth=1)
         ax.set_xlabel("Floor reached")
         ax.xaxis.set_major_locator(MaxNLocator(integer=True, min_n_ticks=1))
@@ -107,7 +107,7 @@ def run(evidence: Evidence) -> Figure:
         if len(sources) > 1:
             floor.set_title(short(source), fontweight="bold")
     axes[-1, 0].set_xlabel("Frame")
-    styles = {
+    styles: dict[str, Style] = {
         "new episode": {"color": GREY, "linestyle": ":"},
         "floor on which the episode was lost": {"color": ORANGE, "alpha": 0.2, "linewidth": 8},
     }

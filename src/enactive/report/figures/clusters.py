@@ -1,7 +1,5 @@
 """Clusters of the code, and how they go with actions and with what is in view."""
 
-from typing import Any
-
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
@@ -14,23 +12,25 @@ from enactive.report.figures.style import (
     FAINT,
     GREY,
     INK,
-    cluster_styles,
+    Style,
     grid,
     legend,
     network_styles,
     note,
     panels,
+    series_styles,
     short,
     stacked,
 )
 
-CLUSTERS = cluster_styles(range(published.K))
+CLUSTERS = series_styles(f"cluster {cluster}" for cluster in range(published.K))
+CHANCE: Style = {"color": INK, "linestyle": "--", "linewidth": 1}
 DARK_CELL = 0.55  # The |r| from which a cell is dark enough to need white figures.
 
 
 def choice_of_k(evidence: Evidence) -> Figure:
     tried, sizes = evidence.by("network", "choice_of_k"), evidence.by("network", "clusters")
-    styles = network_styles(tried)
+    styles = network_styles(evidence, tried)
     figure, ((within, silhouette, shares),) = grid(1, 3, 2.9)
     for name, own in tried.items():
         scored = own[own["status"] == "ok"]
@@ -80,30 +80,29 @@ def action_bars(evidence: Evidence) -> Figure:
 
 def sum_of_squares(evidence: Evidence) -> Figure:
     clusters = evidence.by("network", "sum_of_squares")
-    styles = network_styles(clusters)
+    styles = network_styles(evidence, clusters)
     figure, ((by_cluster, by_k),) = grid(1, 2, 2.9)
     _grouped_bars(by_cluster, clusters, "sum_of_squares", styles)
     by_cluster.set(title=f"Each cluster at k = {published.K}", xlabel="Cluster", ylabel="Sum of squared r")
     for name, own in evidence.by("network", "action_association").items():
         by_k.plot(own["k"], own["sum_of_squares"], **styles[name])
-        by_k.plot(own["k"], own["chance"], color=styles[name]["color"], linestyle="--", linewidth=1)
+        by_k.plot(own["k"], own["chance"], **CHANCE | {"color": styles[name]["color"]})
     by_k.axvline(published.K, color=GREY, linestyle=":", linewidth=1)
     by_k.set(title="All clusters, at every k", xlabel="Number of clusters, k")
     by_k.set_ylim(bottom=0)
-    _network_legend(figure, styles | {"chance": {"color": INK, "linestyle": "--", "linewidth": 1}})
+    _network_legend(figure, styles | {"chance": CHANCE})
     return figure
 
 
 def door_lags(evidence: Evidence) -> Figure:
     networks = evidence.by("network", "label_lags", label=published.LEVEL_DOOR)
     figure, axes = panels(networks, 3.0, sharey=True)
-    chance = {"color": INK, "linestyle": "--", "linewidth": 1}
     for ax, (name, curves) in zip(axes, networks.items(), strict=True):
         _lag_curves(ax, curves, markers=True)
         for level in evidence.maybe("label_peaks", network=name, label=published.LEVEL_DOOR, status="ok")["chance"]:
-            ax.axhline(level, **chance)
+            ax.axhline(level, **CHANCE)
         ax.set(xlabel="Lag (frames)", ylabel="r with a level door in view")
-    legend(figure, CLUSTERS | {"chance": chance}, columns=7)
+    legend(figure, CLUSTERS | {"chance": CHANCE}, columns=7)
     return figure
 
 
@@ -127,19 +126,21 @@ def labels(evidence: Evidence) -> Figure:
 
 
 def action_geometry(evidence: Evidence) -> Figure:
-    return _ratios(evidence.by("network", "action_geometry"), "action")
+    return _ratios(evidence, evidence.by("network", "action_geometry"), "action")
 
 
 def label_geometry(evidence: Evidence) -> Figure:
     networks = evidence.by("network", "label_geometry", present=True)
-    return _ratios({name: own.assign(label=own["label"].map(short)) for name, own in networks.items()}, "label")
+    return _ratios(
+        evidence, {name: own.assign(label=own["label"].map(short)) for name, own in networks.items()}, "label"
+    )
 
 
-def _ratios(networks: dict[str, pd.DataFrame], kind: str) -> Figure:
+def _ratios(evidence: Evidence, networks: dict[str, pd.DataFrame], kind: str) -> Figure:
     """Each class's distance and variance ratio as a dot, against the line at 1."""
     rows = pd.concat(networks.values())
     places = {name: place for place, name in enumerate(rows[kind].unique())}
-    styles = network_styles(networks)
+    styles = network_styles(evidence, networks)
     figure, (axes,) = grid(1, 2, 1.2 + 0.28 * len(places), sharey=True)
     for ax, (column, title) in zip(
         axes, {"distance_ratio": "Distance", "variance_ratio": "Variance"}.items(), strict=True
@@ -150,7 +151,7 @@ def _ratios(networks: dict[str, pd.DataFrame], kind: str) -> Figure:
         ax.axvline(1, color=INK, linewidth=0.8)
         ax.grid(axis="y", color=FAINT, linewidth=0.6)
         ax.set(title=f"{title} ratio", xlabel="Within the class, relative to all frames")
-        ax.set_xlim(left=0)
+        ax.margins(x=0.1)
     void = {name: own["status"].iloc[0] for name, own in rows.groupby(kind) if (own["status"] != "ok").all()}
     axes[0].set_yticks(range(len(places)), [f"{name} ({void[name]})" if name in void else name for name in places])
     axes[0].set_ylim(len(places) - 0.5, -0.5)
@@ -168,7 +169,7 @@ def _lag_curves(ax: Axes, curves: pd.DataFrame, *, markers: bool) -> None:
         note(ax, "no value")
 
 
-def _grouped_bars(ax: Axes, groups: dict[str, pd.DataFrame], column: str, styles: dict[str, dict[str, Any]]) -> None:
+def _grouped_bars(ax: Axes, groups: dict[str, pd.DataFrame], column: str, styles: dict[str, Style]) -> None:
     """At each whole number, one bar from each group: the group's rows in order."""
     width = 0.8 / len(groups)
     for place, (name, own) in enumerate(groups.items()):
@@ -177,5 +178,5 @@ def _grouped_bars(ax: Axes, groups: dict[str, pd.DataFrame], column: str, styles
         ax.set_xticks(range(len(own)))
 
 
-def _network_legend(figure: Figure, styles: dict[str, dict[str, Any]]) -> None:
+def _network_legend(figure: Figure, styles: dict[str, Style]) -> None:
     legend(figure, {short(name): style for name, style in styles.items()}, columns=4)

@@ -14,7 +14,7 @@ from matplotlib.ticker import MaxNLocator
 from enactive.data.results import decode_picture
 from enactive.report import published
 from enactive.report.evidence import Evidence
-from enactive.report.figures.style import FAINT, GREY, INK, PALETTE, grid, legend, note, panels, short
+from enactive.report.figures.style import FAINT, GREY, INK, PALETTE, Style, grid, legend, note, panels, short
 
 HEIGHT = 4.6
 BACKGROUND = "#c3c9d0"
@@ -116,15 +116,15 @@ def _maps(evidence: Evidence, table: str) -> dict[str, pd.DataFrame]:
 def _panels(maps: dict[str, pd.DataFrame]) -> tuple[Figure, list[Axes]]:
     figure, axes = panels(maps, HEIGHT) if len(maps) <= 4 else panels(maps, HEIGHT * 2 / 3, most_columns=3)
     for ax, places in zip(axes, maps.values(), strict=True):
-        ax.set(xticks=[], yticks=[], box_aspect=0.9)
+        ax.set(xticks=[], yticks=[], box_aspect=0.9 if len(maps) == 1 else None)
         ax.spines[:].set(visible=True, color=FAINT)
         if (status := places["status"].iloc[0]) != "ok":
             note(ax, f"no map: {status}")
     return figure, axes
 
 
-def _points(ax: Axes, places: pd.DataFrame, **style: Any) -> None:
-    ax.scatter(places["x"], places["y"], rasterized=True, **({"s": 7, "linewidths": 0} | style))
+def _points(ax: Axes, places: pd.DataFrame, s: float = 7, linewidths: float = 0, **style: Any) -> None:
+    ax.scatter(places["x"], places["y"], s=s, linewidths=linewidths, rasterized=True, **style)
 
 
 def _clusters(ax: Axes, evidence: Evidence, network: str) -> None:
@@ -136,5 +136,5 @@ def _cluster_legend(figure: Figure) -> None:
     legend(figure, _dots({f"cluster {cluster}": PALETTE[cluster] for cluster in range(published.K)}))
 
 
-def _dots(colours: dict[str, str]) -> dict[str, dict[str, Any]]:
+def _dots(colours: dict[str, str]) -> dict[str, Style]:
     return {name: {"color": colour, "marker": "o", "linestyle": ""} for name, colour in colours.items()}

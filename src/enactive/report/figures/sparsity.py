@@ -11,7 +11,17 @@ from matplotlib.ticker import MaxNLocator, PercentFormatter
 
 from enactive.report import published
 from enactive.report.evidence import Evidence
-from enactive.report.figures.style import GREY, PALETTE, grid, legend, network_styles, panels, short, steps_axis
+from enactive.report.figures.style import (
+    GREY,
+    PALETTE,
+    grid,
+    legend,
+    network_styles,
+    panels,
+    series_styles,
+    short,
+    steps_axis,
+)
 
 DEAD = PALETTE[5]
 
@@ -42,15 +52,14 @@ def _unit_grid(ax: Axes, own: pd.DataFrame) -> AxesImage:
 
 def active_counts(evidence: Evidence) -> Figure:
     counts = evidence.by("network", "active_counts")
-    styles = network_styles(counts)
+    styles = network_styles(evidence, counts)
     figure, axes = grid(1, 1, 2.6 + 0.1 * len(counts))
     ax, names = axes[0, 0], {}
     for name, own in counts.items():
-        code, scores = evidence.row("sparsity", network=name), evidence.maybe("performance", network=name)
-        share, width = own["active_units"] / code["units"], 1 / code["units"]
-        ax.bar(share, own["frames"], width=width, color=styles[name]["color"], alpha=0.75, linewidth=0)
-        competence = f"mean floor {scores['mean_floor'].iloc[0]:.1f}" if len(scores) else "competence not scored"
-        names[f"{short(name)} ({competence}, {code['dead_units']} dead)"] = {"color": styles[name]["color"], "lw": 6}
+        size, colour = evidence.row("sparsity", network=name)["units"], styles[name]["color"]
+        frames = own.set_index("active_units")["frames"].reindex(range(size + 1), fill_value=0)
+        ax.stairs(frames, (np.arange(size + 2) - 0.5) / size, fill=True, color=colour, alpha=0.75, linewidth=0)
+        names[f"{short(name)} ({evidence.health(name)})"] = {"color": colour, "linewidth": 6}
     for share, name in zip(published.ACTIVE_FRACTION, ("agent", "untrained"), strict=True):
         ax.axvline(share, color=GREY, linestyle=":", linewidth=1)
         ax.text(share, 1.02, f"published {name}", transform=ax.get_xaxis_transform(), ha="center", color=GREY)
@@ -63,7 +72,7 @@ def active_counts(evidence: Evidence) -> Figure:
 def history(evidence: Evidence) -> Figure:
     networks = evidence.by("network", "sparsity_history")
     layers = sorted(set(evidence.rows("sparsity_history")["layer"]), key=lambda layer: (layer != "visual", layer))
-    styles = network_styles(layers)
+    styles = series_styles(layers)
     titles = {"active_fraction": "Share of units active", "gini": "Gini coefficient", "dead_units": "Dead units"}
     figure, axes = grid(len(networks), 4, 2.7)
     for (name, checkpoints), (competence, *others) in zip(networks.items(), axes, strict=True):
@@ -79,7 +88,7 @@ def history(evidence: Evidence) -> Figure:
             ax.set(title=title, ylim=(0, checkpoints["units"].max() if column == "dead_units" else 1))
             ax.sharex(competence)
         others[0].yaxis.set_major_formatter(PercentFormatter(1))
-        others[2].yaxis.set_major_locator(MaxNLocator(5, integer=True))
+        others[2].yaxis.set_major_locator(MaxNLocator(6, integer=True, steps=[1, 2, 5, 10]))
         for ax in (competence, *others):
             steps_axis(ax)
     legend(figure, {f"{short(layer)} code": style for layer, style in styles.items()})

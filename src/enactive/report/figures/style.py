@@ -20,7 +20,7 @@ PALETTE = ("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00", "#1
 MARKERS = "os^Dv<>P"  # A second cue, for print in grey.
 INK, GREY, FAINT = "#1f2933", "#7b8794", "#d5dae0"
 WIDTH = 10.0  # Inches.
-LONGEST_NAME = 28
+NAME_LINE = 26  # Characters.
 SETTINGS: dict[str, Any] = {
     "text.parse_math": False,  # A user's "$" is a dollar sign.
     "svg.fonttype": "none",  # Text stays text, to search and to edit.
@@ -44,6 +44,8 @@ SETTINGS: dict[str, Any] = {
     "lines.markersize": 3.5,
     "legend.frameon": False,
 }
+
+Style = dict[str, Any]  # The options of a matplotlib line.
 
 
 def render(draw: Callable[[Evidence], Figure], evidence: Evidence) -> bytes:
@@ -73,31 +75,37 @@ def panels(names: Iterable[str], height: float, most_columns: int = 2, **options
     return figure, list(axes.flat[: len(titles)])
 
 
-def network_styles(names: Iterable[str]) -> dict[str, dict[str, Any]]:
-    """A colour and a marker for each network. The first is blue, and an untrained one is grey."""
-    styles = {}
-    for place, name in enumerate(names):
-        colour = GREY if name.rpartition("/")[2] == "untrained" else PALETTE[place % len(PALETTE)]
-        styles[name] = {"color": colour, "marker": MARKERS[(place + place // len(MARKERS)) % len(MARKERS)]}
-    return styles
+def series_styles(names: Iterable[str]) -> dict[str, Style]:
+    """A colour and a marker for each name in turn. Past the palette's end, the markers move on by one."""
+    count = len(PALETTE)
+    return {
+        name: {"color": PALETTE[place % count], "marker": MARKERS[(place + place // count) % count]}
+        for place, name in enumerate(names)
+    }
 
 
-def cluster_styles(clusters: Iterable[int]) -> dict[str, dict[str, Any]]:
-    return {f"cluster {each}": {"color": PALETTE[each], "marker": MARKERS[each]} for each in clusters}
+def network_styles(evidence: Evidence, shown: Iterable[str]) -> dict[str, Style]:
+    """The style of each network shown, which is the same in every figure. An untrained network is grey."""
+    networks = evidence.rows("networks")
+    styles = series_styles(dict.fromkeys([*networks["network"], *shown]))
+    for name in networks.loc[networks["role"] == "untrained", "network"]:
+        styles[name]["color"] = GREY
+    return {name: styles[name] for name in shown}
 
 
-def legend(figure: Figure, styles: Mapping[str, Mapping[str, Any]], columns: int = 6) -> None:
-    """One legend under the whole figure. Each style holds the options of a line."""
-    handles = [Line2D([], [], **({"markersize": 5} | dict(style))) for style in styles.values()]
+def legend(figure: Figure, styles: Mapping[str, Style], columns: int = 6) -> None:
+    """One legend under the whole figure."""
+    handles = [Line2D([], [], **{"markersize": 5, **style}) for style in styles.values()]
     drawn = figure.legend(handles, ["-"] * len(handles), loc="outside lower center", ncols=columns)
     for text, name in zip(drawn.get_texts(), styles, strict=True):
         text.set_text(name)  # Passed as a label, a name that starts with "_" would be dropped.
 
 
 def short(name: str) -> str:
-    """A user's name, cut in the middle if it would crowd a figure."""
-    half = LONGEST_NAME // 2
-    return name if len(name) <= LONGEST_NAME else f"{name[: half - 1]}\N{HORIZONTAL ELLIPSIS}{name[-half:]}"
+    """A user's name in at most two lines. Past that its middle goes, since names tend to differ at an end."""
+    if len(name) > 2 * NAME_LINE:
+        name = f"{name[: NAME_LINE - 1]}\N{HORIZONTAL ELLIPSIS}{name[-NAME_LINE:]}"
+    return name if len(name) <= NAME_LINE else f"{name[:NAME_LINE]}\n{name[NAME_LINE:]}"
 
 
 def stacked(action: str) -> str:

@@ -23,7 +23,7 @@
     };
   });
 
-  function drawUnits({ units, dead, shades, context, count }, frame) {
+  function drawUnits({ units, shades, context, count }, frame) {
     const side = Math.ceil(Math.sqrt(units));
     const cell = GRID_PIXELS / (side + GAP);
     const own = shades.subarray(frame * units, (frame + 1) * units);
@@ -34,7 +34,7 @@
       context.fillStyle = colours[shade];
       context.fillRect((column + GAP) * cell, (row + GAP) * cell, (1 - GAP) * cell, (1 - GAP) * cell);
     });
-    count.textContent = `${own.filter(Boolean).length} of ${units} units active, ${dead} dead`;
+    count.textContent = `${own.filter(Boolean).length} of ${units} units active`;
   }
 
   function drawTrace(frame) {

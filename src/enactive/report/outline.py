@@ -13,13 +13,13 @@ from enactive.report.comparisons import Comparison
 from enactive.report.evidence import Evidence
 from enactive.report.figures import behaviour, clusters, maps, sparsity
 
-STUDY = "These need a study, which trains and scores an agent"
-RECORDING = "These need a recording, with images, actions and frames in time order"
-CHECKPOINTS = "This needs a recording that holds checkpoints from training"
-EXITS = "This needs a recording in which the agent takes an exit"
-LABELS = "These need labels, from a recording or from --labels"
-DOORS = "This needs a recording with the label level_door"
-CODE = "These need analysed activations"
+STUDY = "Needs a study, which trains and scores an agent"
+RECORDING = "Needs a recording, with images, actions and frames in time order"
+CHECKPOINTS = "Needs a recording that holds checkpoints from training"
+EXITS = "Needs a recording in which the agent takes an exit"
+LABELS = "Needs labels, from a recording or from --labels"
+DOORS = "Needs a recording with the label level_door"
+CODE = "Needs analysed activations"
 MAPS = "Figures 7 and 10 to 12"
 
 
@@ -114,7 +114,7 @@ SPARSITY = [
         "How many units are active at once",
         sparsity.active_counts,
         CODE,
-        "A histogram over frames. The further left, the sparser the code; the dotted lines are the published means.",
+        "A histogram over frames. The further left, the sparser the code; the vertical lines are the published means.",
     ),
     Section(
         "sparsity-history",
@@ -207,15 +207,16 @@ GEOMETRY = [
     ),
     Section(
         "map-content",
-        "The same map, by what is in view",
+        "The map, by what is in view",
         maps.by_content,
         LABELS,
-        "Up to seven labels are coloured; where a frame has several, the rarest shows.",
+        "Frames with similar codes lie near each other. Up to seven labels are coloured; where a frame has several, "
+        "the rarest shows.",
         MAPS,
     ),
     Section(
         "map-floors",
-        "The same map, by floor",
+        "The map, by floor",
         maps.by_floor,
         RECORDING,
         "Light changes from floor to floor. A code ruled by appearance splits into islands of one colour, and a code "
@@ -223,7 +224,7 @@ GEOMETRY = [
     ),
     Section(
         "map-clusters",
-        "The same map, by cluster",
+        "The map, by cluster",
         maps.by_cluster,
         CODE,
         "k-means works on the full code, and t-SNE never sees its clusters. Colours that meet with no gap between them "

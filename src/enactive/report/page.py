@@ -48,7 +48,7 @@ def build_page(evidence: Evidence) -> tuple[str, dict[str, bytes]]:
         figures={name: data_url(svg, "image/svg+xml") for name, svg in figures.items()},
         comparisons={each.name: _if_possible(each.compare, evidence) for each in SECTIONS if each.compare},
         left_out=left_out,
-        omitted=evidence.maybe("omitted").to_dict("records"),
+        omitted=list(evidence.maybe("omitted").groupby(["analysis", "reason"], sort=False)["subject"]),
         attachments={name: _attachment(evidence, name) for name in sorted(evidence.tables)},
     )
     return page, figures

@@ -12,8 +12,9 @@ from matplotlib.ticker import MaxNLocator, PercentFormatter
 from enactive.report import published
 from enactive.report.evidence import Evidence
 from enactive.report.figures.style import (
-    GREY,
+    INK,
     PALETTE,
+    Style,
     grid,
     legend,
     network_styles,
@@ -24,6 +25,10 @@ from enactive.report.figures.style import (
 )
 
 DEAD = PALETTE[5]
+PUBLISHED_LINES: dict[str, Style] = {
+    "published agent": {"color": INK, "linestyle": "--", "linewidth": 1},
+    "published untrained": {"color": INK, "linestyle": ":", "linewidth": 1},
+}
 
 
 def units(evidence: Evidence) -> Figure:
@@ -53,19 +58,18 @@ def _unit_grid(ax: Axes, own: pd.DataFrame) -> AxesImage:
 def active_counts(evidence: Evidence) -> Figure:
     counts = evidence.by("network", "active_counts")
     styles = network_styles(evidence, counts)
-    figure, axes = grid(1, 1, 2.6 + 0.1 * len(counts))
-    ax, names = axes[0, 0], {}
-    for name, own in counts.items():
-        size, colour = evidence.row("sparsity", network=name)["units"], styles[name]["color"]
+    figure, axes = grid(len(counts), 1, 0.9 + 0.8 / len(counts), sharex=True)
+    for (ax,), (name, own) in zip(axes, counts.items(), strict=True):
+        size = evidence.row("sparsity", network=name)["units"]
         frames = own.set_index("active_units")["frames"].reindex(range(size + 1), fill_value=0)
-        ax.stairs(frames, (np.arange(size + 2) - 0.5) / size, fill=True, color=colour, alpha=0.75, linewidth=0)
-        names[f"{short(name)} ({evidence.health(name)})"] = {"color": colour, "linewidth": 6}
-    for share, name in zip(published.ACTIVE_FRACTION, ("agent", "untrained"), strict=True):
-        ax.axvline(share, color=GREY, linestyle=":", linewidth=1)
-        ax.text(share, 1.02, f"published {name}", transform=ax.get_xaxis_transform(), ha="center", color=GREY)
-    ax.set(xlim=(-0.01, 1.01), xlabel="Share of units active in a frame", ylabel="Frames")
+        ax.stairs(frames, (np.arange(size + 2) - 0.5) / size, fill=True, color=styles[name]["color"], linewidth=0)
+        ax.set_title(f"{name} ({evidence.health(name)})")
+        ax.set_ylabel("Frames")
+        for share, style in zip(published.ACTIVE_FRACTION, PUBLISHED_LINES.values(), strict=True):
+            ax.axvline(share, **style)
+    ax.set(xlim=(-0.01, 1.01), xlabel="Share of units active in a frame")
     ax.xaxis.set_major_formatter(PercentFormatter(1))
-    legend(figure, names, columns=2)
+    legend(figure, PUBLISHED_LINES)
     return figure
 
 

@@ -1,0 +1,1 @@
+"""From a world's state to its picture, depth and classes."""

@@ -44,7 +44,10 @@ def _look(world: Record, room: Record, index: int) -> None:
     seen = ahead and distance < SIGHT and _exposed(world, room)
     if robot.kind == Kind.CHASER:
         robot.yaw = math.atan2(east, north) if seen else (robot.yaw + SEARCH_TURN) % math.tau
-        robot.speed_x, robot.speed_z = seen * CHASE_SPEED * math.sin(robot.yaw), seen * CHASE_SPEED * math.cos(robot.yaw)
+        robot.speed_x, robot.speed_z = (
+            seen * CHASE_SPEED * math.sin(robot.yaw),
+            seen * CHASE_SPEED * math.cos(robot.yaw),
+        )
     if seen:
         robot.timer = (robot.timer + 1) % SHOTS_PER_ROBOT
         shot = room.things[index + 1 + robot.timer]

@@ -95,11 +95,15 @@ def thing_distance(thing: Record, x: float, z: float) -> tuple[float, float, flo
     east, north = x - thing.x, z - thing.z
     if thing.round:
         distance = math.sqrt(east**2 + north**2)
-        return (distance - thing.half_x, east / distance, north / distance) if distance > 0 else (-thing.half_x, 1.0, 0.0)
+        return (
+            (distance - thing.half_x, east / distance, north / distance) if distance > 0 else (-thing.half_x, 1.0, 0.0)
+        )
     if thing.yaw == 0:
         return box_distance(east, north, thing.half_x, thing.half_z)
     sin, cos = math.sin(thing.yaw), math.cos(thing.yaw)
-    distance, right, ahead = box_distance(east * cos - north * sin, east * sin + north * cos, thing.half_x, thing.half_z)
+    distance, right, ahead = box_distance(
+        east * cos - north * sin, east * sin + north * cos, thing.half_x, thing.half_z
+    )
     return distance, right * cos + ahead * sin, ahead * cos - right * sin
 
 

@@ -96,7 +96,9 @@ def _nearest_ground(world: Record, room: Record) -> tuple[float, float, float]:
     for row in range(world.size):
         for column in range(world.size):
             if has_ground(room.tiles[row, column]):
-                found = box_distance(east - tile_centre(world, column), north - tile_centre(world, row), TILE / 2, TILE / 2)
+                found = box_distance(
+                    east - tile_centre(world, column), north - tile_centre(world, row), TILE / 2, TILE / 2
+                )
                 if found[0] < nearest[0]:
                     nearest = found
     return nearest

@@ -1,1 +1,1 @@
-"""From a world's state to its picture, depth and classes."""
+"""Pictures of a world, drawn one column of pixels at a time. Nothing here changes a world."""

@@ -1,0 +1,1 @@
+"""Every texture in the tower, painted from noise and geometry."""

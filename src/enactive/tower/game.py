@@ -123,6 +123,7 @@ def play_step(world: Record, move: int, camera: int, jump: int, strafe: int) -> 
             leaf = room.doors[side]
             if leaf.neighbour != NOTHING:
                 move_things(world.rooms[leaf.neighbour], TICK)
+                move_enemies(world, world.rooms[leaf.neighbour])  # Or shots would hang in the air behind the agent.
                 _slide(leaf)
                 _slide(world.rooms[leaf.neighbour].doors[opposite(side)])
         move_enemies(world, room)
@@ -144,6 +145,7 @@ def advance(worlds: np.ndarray, actions: np.ndarray) -> None:
     for index in range(len(worlds)):
         world, action = worlds[index], actions[index]
         if world.ending != Ending.NONE:
+            world.reward, world.climbed = 0.0, False  # Its last step has been paid for.
             continue
         play_step(world, action[0], action[1], action[2], action[3])
         world.time -= TICKS_PER_STEP * world.settings.clock
@@ -157,6 +159,15 @@ def advance(worlds: np.ndarray, actions: np.ndarray) -> None:
             world.ending = Ending.TIME.value
 
 
+@scalar
+def begin_episode(world: Record) -> None:
+    settings = world.settings
+    drawn = NUMBERED_TOWERS + below(world.towers, TOWERS - NUMBERED_TOWERS)
+    world.tower = drawn if settings.tower_seed < 0 else settings.tower_seed
+    world.floor, world.time, world.ending = settings.starting_floor, STARTING_TIME, Ending.NONE.value
+    world.reward, world.climbed = 0.0, False
+
+
 @kernel
 def build(worlds: np.ndarray, index: int, new_episode: bool) -> None:
     """Build the floor that one world has climbed to, or the first floor of a new episode.
@@ -165,9 +176,5 @@ def build(worlds: np.ndarray, index: int, new_episode: bool) -> None:
     """
     world = worlds[index]
     if new_episode:
-        settings = world.settings
-        drawn = NUMBERED_TOWERS + below(world.towers, TOWERS - NUMBERED_TOWERS)
-        world.tower = drawn if settings.tower_seed < 0 else settings.tower_seed
-        world.floor, world.time, world.ending = settings.starting_floor, STARTING_TIME, Ending.NONE.value
-        world.reward, world.climbed = 0.0, False
+        begin_episode(world)
     build_floor(world)

@@ -34,6 +34,7 @@ class Worlds:
 
     def begin(self, index: int, settings: TowerSettings) -> None:
         """Start a new episode in one world."""
+        index = range(len(self))[index]
         stored = self.records["settings"]
         stored[index] = settings.as_record(stored)
         self._build(index, new_episode=True)

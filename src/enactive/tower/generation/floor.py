@@ -4,13 +4,13 @@ import math
 
 from enactive.tower.chance import Purpose, below, open_stream
 from enactive.tower.compiled import scalar
-from enactive.tower.generation.furniture import furnish
+from enactive.tower.generation.furniture import furnish, things_needed
 from enactive.tower.generation.look import draw_look
 from enactive.tower.generation.plan import draw_plan
 from enactive.tower.generation.tiles import draw_tiles
 from enactive.tower.geometry import from_doorway, opposite
 from enactive.tower.rules import SPAWN_INSET, TILE
-from enactive.tower.state import NOTHING, Door, Record
+from enactive.tower.state import MAX_THINGS, NOTHING, Door, Record
 from enactive.tower.things import move_things
 
 TIER_FLOORS = (2, 7, 15, 22, 30, 60, 90)
@@ -62,5 +62,8 @@ def build_floor(world: Record) -> None:
     draw_plan(world)
     open_stream(world, Purpose.CONTENTS)
     for index in range(world.room_count):
-        draw_tiles(world, world.rooms[index])
+        room = world.rooms[index]
+        draw_tiles(world, room)
+        while things_needed(room.tiles, room.items, True) > MAX_THINGS:
+            draw_tiles(world, room)
     open_floor(world, True)

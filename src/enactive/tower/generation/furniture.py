@@ -2,6 +2,8 @@
 
 import math
 
+import numpy as np
+
 from enactive.tower.chance import happens, uniform
 from enactive.tower.compiled import scalar
 from enactive.tower.geometry import half_room, has_ground, tile_centre
@@ -17,7 +19,7 @@ from enactive.tower.rules import (
     SHOTS_PER_ROBOT,
     TILE,
 )
-from enactive.tower.state import MAX_THINGS, NOTHING, Kind, Record, Role, Tile
+from enactive.tower.state import NOTHING, Kind, Record, Role, Tile
 
 MOVER_RATE, SHUTTLE_RATE, RATE_SPREAD = 1.0, 0.5, 0.25  # Per second.
 ARM_SPIN = (math.radians(55), math.radians(225))
@@ -28,13 +30,30 @@ PILLAR_CHANCE = 0.25  # Of pillars that stand free in the room, and not in its c
 SCATTER = 1.0  # How far an item on open ground may lie from the centre of its tile.
 CUBE_SCATTER = 0.6  # Leaves room to stand behind the cube on its own tile.
 PLATE_HEIGHT = 0.06
+PILLARS = 4
+
+# How many things `furnish` makes of each kind of tile.
+TILE_THINGS = np.ones(len(Tile), np.int64)
+TILE_THINGS[[Tile.FLAT, Tile.PIT, Tile.FERRY_LANE]] = 0
+TILE_THINGS[[Tile.HIGH_STACK, Tile.TURNING_STACK, Tile.ARM, Tile.FLAMER]] = 2
+TILE_THINGS[[Tile.CHASER, Tile.PATROL_EAST, Tile.PATROL_NORTH]] = 1 + SHOTS_PER_ROBOT
+
+
+@scalar
+def things_needed(tiles: np.ndarray, items: np.ndarray, pillars: bool) -> int:
+    """The most things that `furnish` can make of a room. It must not be given one that needs over MAX_THINGS."""
+    count = PILLARS * pillars
+    for row in range(tiles.shape[0]):
+        for column in range(tiles.shape[1]):
+            count += TILE_THINGS[tiles[row, column]] + (items[row, column] != 0)
+    return count
 
 
 @scalar
 def _add(room: Record, kind: Kind, x: float, z: float, width: float, base: float, top: float) -> Record:
-    """Append a thing with a square footprint. A full room overwrites its last one, which callers check for."""
-    thing = room.things[min(room.thing_count, MAX_THINGS - 1)]
-    room.thing_count = min(room.thing_count + 1, MAX_THINGS)
+    """Append a thing with a square footprint."""
+    thing = room.things[room.thing_count]
+    room.thing_count += 1
     thing.kind, thing.present, thing.anchor = kind.value, True, NOTHING
     thing.x, thing.z, thing.base, thing.top = x, z, base, top
     thing.home_x, thing.home_z, thing.home_top = x, z, top

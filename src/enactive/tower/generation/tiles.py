@@ -114,16 +114,21 @@ def _borders(world: Record, tiles: int, row: int, column: int) -> bool:
 
 @scalar
 def _bridge(world: Record, room: Record, start: int, bridge: Tile) -> None:
-    """Turn bare pits into `bridge` until every tile that is not one is connected to `start`."""
+    """Turn bare pits into `bridge` until every tile that is not one is connected to `start`.
+
+    A flat bridge is for the cube, which cannot be pushed past a flamer in the time that its flame allows.
+    """
     while True:
-        pits = everything = 0
+        pits = flamers = everything = 0
         for row in range(world.size):
             for column in range(world.size):
                 everything |= _bit(row, column)
                 if room.tiles[row, column] == Tile.PIT:
                     pits |= _bit(row, column)
-        reached = _reached(world, start, pits)
-        if reached | pits == everything:
+                elif room.tiles[row, column] == Tile.FLAMER and bridge == Tile.FLAT:
+                    flamers |= _bit(row, column)
+        reached = _reached(world, start, pits | flamers)
+        if reached | pits | flamers == everything:
             return
         row, column = _free_tile(world, ~pits)
         while not _borders(world, reached, row, column):
@@ -150,6 +155,9 @@ def _draw_puzzle(world: Record, room: Record, taken: int, start: int) -> None:
 def draw_tiles(world: Record, room: Record) -> None:
     """Fill `room.tiles` and `room.items`. The tile inside each door stays plain ground."""
     tier, dice = world.tier, world.dice
+    for row in range(world.size):
+        for column in range(world.size):
+            room.tiles[row, column], room.items[row, column] = Tile.FLAT.value, Kind.NONE.value
     doors = start = 0
     for side in range(4):
         if room.doors[side].kind != Door.NONE:

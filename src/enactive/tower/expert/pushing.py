@@ -1,0 +1,114 @@
+"""The cube's route to its target: straight pushes along the axes, with room for the body behind it."""
+
+from enactive.tower.compiled import scalar
+from enactive.tower.expert.records import CUBE_CELL, FAR, Task
+from enactive.tower.geometry import SIDE_X, SIDE_Z, ground_at, half_room, thing_distance
+from enactive.tower.rules import BODY_RADIUS, CUBE_SIZE, FLAME_LENGTH, STEP_UP
+from enactive.tower.state import Kind, Record
+
+CONTACT = CUBE_SIZE / 2 + BODY_RADIUS  # From the cube's centre to that of a body that pushes it.
+RUN_UP = 1.5  # The same for a body that is about to.
+MARGIN = 0.9  # A push is not exact, so the route keeps this far from trouble where it can.
+TARGET_INSET = 0.3
+
+# Tolls, in cells of plain pushing.
+TURN_TOLL, RISK_TOLL, DANGER_TOLL = 16.0, 3.0, 60.0
+
+
+@scalar
+def _cell_centre(world: Record, index: int) -> float:
+    return (index + 0.5) * CUBE_CELL - half_room(world)
+
+
+@scalar
+def _firm(world: Record, room: Record, x: float, z: float) -> bool:
+    inside = max(abs(x - room.x), abs(z - room.z)) < half_room(world) - 2 * BODY_RADIUS
+    return inside and ground_at(world, room, x, z)
+
+
+@scalar
+def _toll(world: Record, room: Record, x: float, z: float, side: int) -> float:
+    """Of pushing the cube one cell from here toward `side`."""
+    east, north = SIDE_X[side], SIDE_Z[side]
+    body_x, body_z = x - CONTACT * east, z - CONTACT * north
+    if not (_firm(world, room, x, z) and _firm(world, room, body_x, body_z)):
+        return FAR
+    roomy = (
+        _firm(world, room, x + MARGIN * (east + north), z + MARGIN * (north + east))
+        and _firm(world, room, x + MARGIN * (east - north), z + MARGIN * (north - east))
+        and _firm(world, room, body_x - MARGIN * east, body_z - MARGIN * north)
+    )
+    toll = 1.0 if roomy else RISK_TOLL
+    for index in range(room.thing_count):
+        thing = room.things[index]
+        if thing.kind == Kind.PAD:
+            gap = thing_distance(thing, body_x, body_z)[0] - BODY_RADIUS
+        elif thing.kind == Kind.FLAMER:
+            gap = thing_distance(thing, body_x, body_z)[0] - FLAME_LENGTH
+        elif thing.kind == Kind.PATROLLER:
+            beyond_x = abs(body_x - thing.home_x - thing.travel_x / 2) - thing.travel_x / 2
+            beyond_z = abs(body_z - thing.home_z - thing.travel_z / 2) - thing.travel_z / 2
+            toll += RISK_TOLL * (max(beyond_x, beyond_z) < 2 * MARGIN)
+            continue
+        elif thing.solid and thing.kind != Kind.CUBE and thing.top > STEP_UP:
+            gap = thing_distance(thing, body_x, body_z)[0] - CONTACT
+        else:
+            continue
+        toll += DANGER_TOLL if gap < CUBE_CELL / 2 else RISK_TOLL if gap < MARGIN else 0.0
+    return toll
+
+
+@scalar
+def _best_side(desk: Record, row: int, column: int) -> int:
+    best = 0
+    for side in range(1, 4):
+        if desk.cube_distance[side, row, column] < desk.cube_distance[best, row, column]:
+            best = side
+    return best
+
+
+@scalar
+def _relax(desk: Record, cells: int) -> bool:
+    """Extend every route back by one straight push. Returns whether any became cheaper."""
+    distance, changed = desk.cube_distance, False
+    for side in range(4):
+        for lane in range(cells):
+            for back in range(1, cells):
+                along = cells - 1 - back if side < 2 else back
+                row, column = (along, lane) if side % 2 == 0 else (lane, along)
+                if desk.cube_toll[side, row, column] >= FAR:
+                    continue
+                next_row, next_column = row + SIDE_Z[side], column + SIDE_X[side]
+                turning = TURN_TOLL + distance[_best_side(desk, next_row, next_column), next_row, next_column]
+                cost = desk.cube_toll[side, row, column] + min(distance[side, next_row, next_column], turning)
+                if cost < distance[side, row, column]:
+                    distance[side, row, column], changed = cost, True
+    return changed
+
+
+@scalar
+def plan_push(world: Record, room: Record, desk: Record, target: Record) -> bool:
+    """Set the errand to the first straight push of the best route. Returns whether there is a route."""
+    errand, cube, distance = desk.errand, room.things[desk.errand.cube], desk.cube_distance
+    cells = int(2 * half_room(world) / CUBE_CELL)
+    for row in range(cells):
+        for column in range(cells):
+            x, z = room.x + _cell_centre(world, column), room.z + _cell_centre(world, row)
+            arrived = max(abs(x - target.x), abs(z - target.z)) < target.half_x - TARGET_INSET
+            for side in range(4):
+                desk.cube_toll[side, row, column] = _toll(world, room, x, z, side)
+                distance[side, row, column] = 0.0 if arrived else FAR
+    while _relax(desk, cells):
+        pass
+    row = int((cube.z - room.z + half_room(world)) / CUBE_CELL)
+    column = int((cube.x - room.x + half_room(world)) / CUBE_CELL)
+    side = _best_side(desk, row, column)
+    if cube.base < 0 or distance[side, row, column] >= FAR:
+        return False
+    while 0 < distance[side, row, column] < TURN_TOLL + distance[_best_side(desk, row, column), row, column]:
+        row, column = row + SIDE_Z[side], column + SIDE_X[side]
+    errand.task, errand.side = Task.PUSH.value, side
+    errand.x, errand.z = cube.x - RUN_UP * SIDE_X[side], cube.z - RUN_UP * SIDE_Z[side]
+    errand.cube_x = room.x + _cell_centre(world, column) if side % 2 else cube.x
+    errand.cube_z = cube.z if side % 2 else room.z + _cell_centre(world, row)
+    return True

@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from enactive.tower.chance import below
+from enactive.tower.chance import Purpose, below, open_stream
 from enactive.tower.compiled import kernel, scalar
 from enactive.tower.enemies import move_enemies
-from enactive.tower.generation.floor import build_floor
+from enactive.tower.generation.floor import build_floor, open_floor
 from enactive.tower.geometry import ground_at, opposite, thing_distance, to_doorway, touches
 from enactive.tower.motion import move_body
 from enactive.tower.rules import (
@@ -178,3 +178,13 @@ def build(worlds: np.ndarray, index: int, new_episode: bool) -> None:
     if new_episode:
         begin_episode(world)
     build_floor(world)
+
+
+@kernel
+def build_written(worlds: np.ndarray, index: int, pillars: bool, scattered: bool) -> None:
+    """Start an episode of one floor, in a world whose rooms already have their cells, doors, tiles and items."""
+    world = worlds[index]
+    begin_episode(world)
+    world.settings.total_floors = world.floor + 1
+    open_stream(world, Purpose.CONTENTS)
+    open_floor(world, pillars, scattered)

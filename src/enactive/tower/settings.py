@@ -1,6 +1,7 @@
 """What a reset can choose: Obstacle Tower's reset parameters, and a few of our own."""
 
 from collections.abc import Mapping
+from pathlib import Path
 from typing import Any, Literal, Self
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_validator
@@ -61,6 +62,8 @@ class TowerSettings(Choices):
     """Accepted for Obstacle Tower's sake. The game is the same at any speed, so it changes nothing."""
     clock: bool = True
     """Whether time runs down."""
+    floor_file: Path | None = None
+    """A floor written by hand (docs/floor-files.md), to play in place of the tower. Leaving it ends the episode."""
 
     @model_validator(mode="after")
     def _consistent(self) -> Self:

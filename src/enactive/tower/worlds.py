@@ -4,6 +4,7 @@ import zlib
 
 import numpy as np
 
+from enactive.tower.floor_files import begin_written, read_floor
 from enactive.tower.game import advance, build
 from enactive.tower.rules import ACTIONS, MAX_KEYS
 from enactive.tower.settings import TowerSettings
@@ -35,9 +36,14 @@ class Worlds:
     def begin(self, index: int, settings: TowerSettings) -> None:
         """Start a new episode in one world."""
         index = range(len(self))[index]
+        written = read_floor(settings.floor_file) if settings.floor_file else None  # A bad file changes nothing.
         stored = self.records["settings"]
         stored[index] = settings.as_record(stored)
-        self._build(index, new_episode=True)
+        self._clear(index)
+        if written:
+            begin_written(self.records, index, written)
+        else:
+            build(self.records, index, True)
 
     def step(self, actions: np.ndarray) -> None:
         """Play [N, 4] actions: move, camera, jump and strafe."""
@@ -51,13 +57,13 @@ class Worlds:
             bad = actions[wrong.any(axis=1)][0].tolist()
             raise ValueError(f"the action {bad} is out of range: its branches have {BRANCHES.tolist()} options")
         advance(self.records, actions)
-        for index in self.records["climbed"].nonzero()[0]:
+        for index in self.records["climbed"].nonzero()[0].tolist():
             if self.records["ending"][index] == Ending.NONE:
-                self._build(int(index), new_episode=False)
+                self._clear(index)
+                build(self.records, index, False)
 
-    def _build(self, index: int, new_episode: bool) -> None:
+    def _clear(self, index: int) -> None:
         self.records[index : index + 1].view(np.uint8)[ROOM_BYTES] = 0
-        build(self.records, index, new_episode)
 
     def vectors(self) -> np.ndarray:
         """[N, 8]: the number of keys, one-hot, then the time left and the floor."""

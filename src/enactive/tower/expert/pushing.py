@@ -54,6 +54,8 @@ def _toll(world: Record, room: Record, x: float, z: float, side: int) -> float:
             gap = thing_distance(thing, body_x, body_z)[0] - CONTACT
         else:
             continue
+        if gap < 0 and thing.kind == Kind.PAD:
+            return FAR
         toll += DANGER_TOLL if gap < CUBE_CELL / 2 else RISK_TOLL if gap < MARGIN else 0.0
     return toll
 

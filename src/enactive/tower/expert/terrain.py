@@ -27,7 +27,8 @@ CLIMB_RANGE = 3.0  # Height gained this near to a raised key or orb counts as pr
 PUSH_ZONE_LENGTH, PUSH_ZONE_HALF_WIDTH = 2.4, 0.65  # Behind the cube.
 PUSH_ZONE_BONUS = 4.0
 PUSH_TOLERANCE = 0.25
-SETTLED = 0.01
+STOPPED_SPEED = 2.0  # A faster body would carry the cube past the end of its push.
+SETTLED = 0.01  # A distance that falls by less has converged.
 
 
 @scalar
@@ -150,7 +151,8 @@ def _push(world: Record, room: Record, desk: Record) -> tuple[float, bool]:
         remaining += behind - CONTACT + aside + _turn_to(body, east, north)
     else:
         remaining += PUSH_ZONE_BONUS + _walk(world, room, desk)
-    return remaining, room.solved or (abs(ahead) < PUSH_TOLERANCE and astray < 2 * PUSH_TOLERANCE)
+    stopped = math.hypot(body.speed_x, body.speed_z) < STOPPED_SPEED
+    return remaining, room.solved or (stopped and abs(ahead) < PUSH_TOLERANCE and astray < 2 * PUSH_TOLERANCE)
 
 
 @scalar

@@ -42,12 +42,12 @@ def _spawn(world: Record, index: int, side: int) -> None:
 
 
 @scalar
-def open_floor(world: Record, pillars: bool) -> None:
+def open_floor(world: Record, pillars: bool, scattered: bool) -> None:
     """Furnish rooms that have their doors and tiles, light them, and stand the agent inside the entrance."""
     world.keys = world.ticks = 0
     for index in range(world.room_count):
         room = world.rooms[index]
-        furnish(world, room, pillars)
+        furnish(world, room, pillars, scattered)
         move_things(room, 0.0)
         for side in range(4):
             if room.doors[side].kind == Door.ENTRANCE:
@@ -66,4 +66,4 @@ def build_floor(world: Record) -> None:
         draw_tiles(world, room)
         while things_needed(room.tiles, room.items, True) > MAX_THINGS:
             draw_tiles(world, room)
-    open_floor(world, True)
+    open_floor(world, True, True)

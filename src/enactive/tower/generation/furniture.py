@@ -127,8 +127,8 @@ def _add_robot(dice: Record, room: Record, tile: int, x: float, z: float) -> Non
 
 
 @scalar
-def _add_item(dice: Record, room: Record, item: int, x: float, z: float, anchor: int) -> None:
-    if anchor == NOTHING:
+def _add_item(dice: Record, room: Record, item: int, x: float, z: float, anchor: int, scattered: bool) -> None:
+    if anchor == NOTHING and scattered:
         scatter = SCATTER if item <= Kind.ORB else CUBE_SCATTER
         x, z = x + uniform(dice, -scatter, scatter), z + uniform(dice, -scatter, scatter)
     if item == Kind.CUBE:
@@ -160,7 +160,7 @@ def _add_pillars(world: Record, room: Record) -> None:
 
 
 @scalar
-def furnish(world: Record, room: Record, pillars: bool) -> None:
+def furnish(world: Record, room: Record, pillars: bool, scattered: bool) -> None:
     room.x, room.z = room.cell_x * (world.size + 1) * TILE, room.cell_z * (world.size + 1) * TILE
     for row in range(world.size):
         for column in range(world.size):
@@ -173,6 +173,6 @@ def furnish(world: Record, room: Record, pillars: bool) -> None:
                 _add_terrain(world.dice, room, tile, x, z)
             if room.items[row, column] != Kind.NONE:
                 anchor = NOTHING if tile == Tile.FLAT else room.thing_count - 1
-                _add_item(world.dice, room, room.items[row, column], x, z, anchor)
+                _add_item(world.dice, room, room.items[row, column], x, z, anchor, scattered)
     if pillars and room.role != Role.PUZZLE:
         _add_pillars(world, room)

@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from enactive.tower.chance import below
+from enactive.tower.chance import Purpose, below, open_stream
 from enactive.tower.compiled import kernel, scalar
 from enactive.tower.enemies import move_enemies
-from enactive.tower.generation.floor import build_floor
+from enactive.tower.generation.floor import build_floor, open_floor
 from enactive.tower.geometry import ground_at, opposite, thing_distance, to_doorway, touches
 from enactive.tower.motion import move_body
 from enactive.tower.rules import (
@@ -123,6 +123,7 @@ def play_step(world: Record, move: int, camera: int, jump: int, strafe: int) -> 
             leaf = room.doors[side]
             if leaf.neighbour != NOTHING:
                 move_things(world.rooms[leaf.neighbour], TICK)
+                move_enemies(world, world.rooms[leaf.neighbour])  # Or shots would hang in the air behind the agent.
                 _slide(leaf)
                 _slide(world.rooms[leaf.neighbour].doors[opposite(side)])
         move_enemies(world, room)
@@ -144,6 +145,7 @@ def advance(worlds: np.ndarray, actions: np.ndarray) -> None:
     for index in range(len(worlds)):
         world, action = worlds[index], actions[index]
         if world.ending != Ending.NONE:
+            world.reward, world.climbed = 0.0, False  # Its last step has been paid for.
             continue
         play_step(world, action[0], action[1], action[2], action[3])
         world.time -= TICKS_PER_STEP * world.settings.clock
@@ -157,6 +159,15 @@ def advance(worlds: np.ndarray, actions: np.ndarray) -> None:
             world.ending = Ending.TIME.value
 
 
+@scalar
+def begin_episode(world: Record) -> None:
+    settings = world.settings
+    drawn = NUMBERED_TOWERS + below(world.towers, TOWERS - NUMBERED_TOWERS)
+    world.tower = drawn if settings.tower_seed < 0 else settings.tower_seed
+    world.floor, world.time, world.ending = settings.starting_floor, STARTING_TIME, Ending.NONE.value
+    world.reward, world.climbed = 0.0, False
+
+
 @kernel
 def build(worlds: np.ndarray, index: int, new_episode: bool) -> None:
     """Build the floor that one world has climbed to, or the first floor of a new episode.
@@ -165,9 +176,15 @@ def build(worlds: np.ndarray, index: int, new_episode: bool) -> None:
     """
     world = worlds[index]
     if new_episode:
-        settings = world.settings
-        drawn = NUMBERED_TOWERS + below(world.towers, TOWERS - NUMBERED_TOWERS)
-        world.tower = drawn if settings.tower_seed < 0 else settings.tower_seed
-        world.floor, world.time, world.ending = settings.starting_floor, STARTING_TIME, Ending.NONE.value
-        world.reward, world.climbed = 0.0, False
+        begin_episode(world)
     build_floor(world)
+
+
+@kernel
+def build_written(worlds: np.ndarray, index: int, pillars: bool, scattered: bool) -> None:
+    """Start an episode of one floor, in a world whose rooms already have their cells, doors, tiles and items."""
+    world = worlds[index]
+    begin_episode(world)
+    world.settings.total_floors = world.floor + 1
+    open_stream(world, Purpose.CONTENTS)
+    open_floor(world, pillars, scattered)

@@ -1,0 +1,89 @@
+"""The two-stream network: an image and a vector in, a choice for each action branch and a value out."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+import torch
+from torch import Tensor, nn
+
+from enactive.learning.config import Recipe
+from enactive.learning.encoder import UNITS, VisualEncoder, initialise, swish_layers
+
+VECTOR_LIMIT = 5.0
+
+
+class Outputs(NamedTuple):
+    """Logits [B, all options], values [B], and the two codes [B, 256]."""
+
+    logits: Tensor
+    values: Tensor
+    visual: Tensor
+    vector: Tensor
+
+
+class Normaliser(nn.Module):
+    """(x - mean) / sqrt(S / (count + 1)), clipped, where S sums squared deviations and starts at 1."""
+
+    count: Tensor
+    mean: Tensor
+    squares: Tensor
+
+    def __init__(self, size: int) -> None:
+        super().__init__()
+        self.register_buffer("count", torch.zeros((), dtype=torch.int64))
+        self.register_buffer("mean", torch.zeros(size))
+        self.register_buffer("squares", torch.ones(size))
+
+    def forward(self, vectors: Tensor) -> Tensor:
+        return ((vectors - self.mean) * (self.squares / (self.count + 1)).rsqrt()).clamp(-VECTOR_LIMIT, VECTOR_LIMIT)
+
+    def update(self, samples: Tensor) -> None:
+        """Welford's update for a batch [B, size] (Chan, Golub and LeVeque 1979)."""
+        mean = samples.mean(0)
+        gap, share = mean - self.mean, len(samples) / (self.count + len(samples))
+        self.squares += (samples - mean).square().sum(0) + gap.square() * self.count * share
+        self.mean += gap * share
+        self.count += len(samples)
+
+
+class Agent(nn.Module):
+    """Its first weights depend on the recipe's seed alone, so building it again gives the untrained network."""
+
+    def __init__(self, image_shape: tuple[int, ...], vector_size: int, branches: Sequence[int], recipe: Recipe) -> None:
+        super().__init__()
+        self.branches = list(branches)
+        with torch.random.fork_rng(devices=[]):  # Leave the caller's random numbers as they were.
+            self.visual = VisualEncoder(image_shape, recipe)
+            self.normaliser = Normaliser(vector_size)
+            self.vector = swish_layers(vector_size)
+            self.policy = nn.Linear(2 * UNITS, sum(branches), bias=False)
+            self.value = nn.Linear(2 * UNITS, 1)
+        generator = torch.Generator().manual_seed(recipe.seed)
+        for name, layer in self.named_modules():
+            if isinstance(layer, nn.Linear | nn.Conv2d):
+                initialise(layer, name if name in ("policy", "value") else "hidden", recipe, generator)
+
+    @classmethod
+    def for_spaces(cls, observations: Any, actions: Any, recipe: Recipe) -> "Agent":
+        """For a Dict space with `image` and `vector`, and a MultiDiscrete space."""
+        return cls(observations["image"].shape, observations["vector"].shape[0], actions.nvec.tolist(), recipe)
+
+    @property
+    def device(self) -> torch.device:
+        return self.value.weight.device
+
+    def forward(self, images: Tensor, vectors: Tensor) -> Outputs:
+        visual, vector = self.visual(images), self.vector(self.normaliser(vectors))
+        state = torch.cat([visual, vector], dim=1)
+        return Outputs(self.policy(state), self.value(state).squeeze(1), visual, vector)
+
+    @torch.no_grad()
+    def see(self, observation: Mapping[str, np.ndarray]) -> Outputs:
+        """The outputs for a batch of observations as an environment gives them."""
+        return self(*(torch.as_tensor(observation[name], device=self.device) for name in ("image", "vector")))
+
+    def sample(self, logits: Tensor, random: np.random.Generator) -> np.ndarray:
+        """[B, branches] actions, by the Gumbel-max trick. The noise comes from NumPy, so it is the same on any device."""
+        noisy = logits.cpu().numpy() + random.gumbel(size=logits.shape)
+        return np.stack([part.argmax(1) for part in np.split(noisy, np.cumsum(self.branches)[:-1], axis=1)], axis=1)

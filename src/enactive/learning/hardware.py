@@ -1,0 +1,26 @@
+"""Which device to learn on, and how to keep its memory warm."""
+
+import ctypes
+import platform
+
+import torch
+
+from enactive.learning.config import Device
+
+M_TRIM_THRESHOLD, M_MMAP_THRESHOLD = -1, -3  # From glibc's malloc.h.
+KEPT_BYTES = 1 << 30
+
+
+def choose_device(name: Device) -> torch.device:
+    present = {"cuda": torch.cuda.is_available(), "mps": torch.backends.mps.is_available(), "cpu": True}
+    usable = [device for device, found in present.items() if found]
+    if name != "auto" and name not in usable:
+        raise ValueError(f"the device {name!r} is not available here; choose auto or {' or '.join(usable)}")
+    return torch.device(usable[0] if name == "auto" else name)
+
+
+def keep_freed_memory() -> None:
+    """glibc hands large blocks back to the system after every minibatch, and then faults their pages in again."""
+    if platform.libc_ver()[0] == "glibc":
+        for option in (M_TRIM_THRESHOLD, M_MMAP_THRESHOLD):
+            ctypes.CDLL(None).mallopt(option, KEPT_BYTES)

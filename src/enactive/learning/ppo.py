@@ -1,0 +1,77 @@
+"""One update of proximal policy optimisation."""
+
+import numpy as np
+import torch
+
+from enactive.learning.agent import Agent
+from enactive.learning.config import Recipe
+from enactive.learning.experience import Rollout
+from enactive.learning.objectives import (
+    advantages,
+    clipped_policy_loss,
+    clipped_value_loss,
+    log_probability_and_entropy,
+)
+
+# Where the published schedules end.
+FINAL_LEARNING_RATE, FINAL_CLIP_SHARE, FINAL_ENTROPY_SHARE = 1e-10, 0.5, 1 / 500
+LOSS_METRICS = ("policy_loss", "value_loss", "entropy", "approx_kl", "clipped_fraction", "active_fraction")
+
+
+def schedules(recipe: Recipe, step: int) -> tuple[float, float, float]:
+    """The learning rate, the clip and the entropy bonus after `step` steps."""
+    done = min(step / (recipe.schedule_steps or recipe.steps), 1.0)
+    return (
+        recipe.learning_rate + done * (FINAL_LEARNING_RATE - recipe.learning_rate),
+        recipe.clip * (1 + done * (FINAL_CLIP_SHARE - 1)),
+        recipe.entropy_bonus * (1 + done * (FINAL_ENTROPY_SHARE - 1)),
+    )
+
+
+def update(
+    agent: Agent,
+    optimiser: torch.optim.Optimizer,
+    rollout: Rollout,
+    recipe: Recipe,
+    step: int,
+    random: np.random.Generator,
+) -> dict[str, float]:
+    """Learn from a rollout that began after `step` steps. Returns `LOSS_METRICS`, averaged over the minibatches."""
+    optimiser.param_groups[0]["lr"], clip, entropy_bonus = schedules(recipe, step)
+    gains = advantages(
+        rollout.rewards,
+        rollout.values,
+        rollout.next_values,
+        rollout.terminated,
+        rollout.truncated,
+        discount=recipe.discount,
+        trace_decay=recipe.trace_decay,
+    )
+    targets = [(gains - gains.mean()) / (gains.std() + 1e-10), rollout.values, gains + rollout.values]
+    advantage, old_values, returns = torch.as_tensor(np.array(targets, np.float32), device=agent.device).flatten(1)
+    actions = torch.as_tensor(rollout.actions, device=agent.device).flatten(0, 1)
+    images, vectors = rollout.images.flatten(0, 1), rollout.vectors.flatten(0, 1)
+    old_logs, _ = log_probability_and_entropy(rollout.logits.flatten(0, 1), actions, agent.branches)
+
+    measured = []
+    for _ in range(recipe.epochs):
+        order = torch.as_tensor(random.permutation(recipe.batch), device=agent.device)
+        for chosen in order.split(recipe.minibatch)[: recipe.batch // recipe.minibatch]:
+            outputs = agent(images.index_select(0, chosen), vectors[chosen])
+            logs, entropies = log_probability_and_entropy(outputs.logits, actions[chosen], agent.branches)
+            log_ratio, entropy = logs - old_logs[chosen], entropies.mean()
+            policy_loss = clipped_policy_loss(log_ratio, advantage[chosen], clip=clip)
+            value_loss = clipped_value_loss(outputs.values, old_values[chosen], returns[chosen], clip=clip)
+            optimiser.zero_grad()
+            (policy_loss + recipe.value_weight * value_loss - entropy_bonus * entropy).backward()
+            if recipe.max_gradient_norm:
+                torch.nn.utils.clip_grad_norm_(agent.parameters(), recipe.max_gradient_norm, foreach=True)
+            optimiser.step()
+            with torch.no_grad():
+                change = log_ratio.expm1()
+                shares = [(change.abs() > clip).float().mean(), (outputs.visual > 0).float().mean()]
+                measured.append(torch.stack([policy_loss, value_loss, entropy, (change - log_ratio).mean(), *shares]))
+
+    # After learning, so that the policy that learns is at first the one that acted.
+    agent.normaliser.update(rollout.vectors.mean(1) if recipe.vector_scaling == "paper" else vectors)
+    return dict(zip(LOSS_METRICS, torch.stack(measured).mean(0).tolist(), strict=True))

@@ -84,6 +84,6 @@ class Agent(nn.Module):
         return self(*(torch.as_tensor(observation[name], device=self.device) for name in ("image", "vector")))
 
     def sample(self, logits: Tensor, random: np.random.Generator) -> np.ndarray:
-        """[B, branches] actions, by the Gumbel-max trick. The noise comes from NumPy, so it is the same on any device."""
+        """[B, branches] actions, by the Gumbel-max trick. The noise is NumPy's, so any device gets the same."""
         noisy = logits.cpu().numpy() + random.gumbel(size=logits.shape)
         return np.stack([part.argmax(1) for part in np.split(noisy, np.cumsum(self.branches)[:-1], axis=1)], axis=1)

@@ -42,7 +42,7 @@ def initialise(layer: nn.Linear | nn.Conv2d, role: str, recipe: Recipe, generato
     """`role` is hidden, policy or value."""
     if recipe.initialisation == "orthogonal":
         gain = {"hidden": math.sqrt(2), "policy": 0.01, "value": 1.0}[role]
-        nn.init.orthogonal_(layer.weight, gain, generator)  # type: ignore[arg-type]
+        nn.init.orthogonal_(layer.weight, gain, generator)
     elif isinstance(layer, nn.Conv2d) or role == "value":
         nn.init.xavier_uniform_(layer.weight, generator=generator)
     else:

@@ -2,6 +2,8 @@
 
 import ctypes
 import platform
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 import torch
 
@@ -9,6 +11,7 @@ from enactive.learning.config import Device
 
 M_TRIM_THRESHOLD, M_MMAP_THRESHOLD = -1, -3  # From glibc's malloc.h.
 KEPT_BYTES = 1 << 30
+MAX_THREADS = 1024
 
 
 def choose_device(name: Device) -> torch.device:
@@ -17,6 +20,19 @@ def choose_device(name: Device) -> torch.device:
     if name != "auto" and name not in usable:
         raise ValueError(f"the device {name!r} is not available here; choose auto or {' or '.join(usable)}")
     return torch.device(usable[0] if name == "auto" else name)
+
+
+@contextmanager
+def using_threads(threads: int | None) -> Iterator[int]:
+    """Set torch's CPU threads for a while, and yield their number. None keeps torch's own choice."""
+    if threads is not None and not 1 <= threads <= MAX_THREADS:
+        raise ValueError(f"threads is {threads}; it must be from 1 to {MAX_THREADS}")
+    before = torch.get_num_threads()
+    torch.set_num_threads(threads or before)
+    try:
+        yield threads or before
+    finally:
+        torch.set_num_threads(before)
 
 
 def keep_freed_memory() -> None:

@@ -7,10 +7,9 @@ from gymnasium import spaces
 from pydantic import Field, model_validator
 
 from enactive.tower.labels import frame_labels
-from enactive.tower.rendering.canvas import MAX_IMAGE_SIZE
-from enactive.tower.rendering.renderer import MIN_IMAGE_SIZE, render
+from enactive.tower.rendering.renderer import render
 from enactive.tower.rendering.surfaces import Segment
-from enactive.tower.rules import FLOORS, MAX_KEYS
+from enactive.tower.rules import FLOORS, MAX_IMAGE_SIZE, MAX_KEYS, MIN_IMAGE_SIZE
 from enactive.tower.settings import Choices
 from enactive.tower.worlds import BRANCHES, Worlds
 

@@ -58,6 +58,8 @@ SHOT_ANGLE = math.radians(35)
 SHOT_RADIUS = 0.2
 SHOTS_PER_ROBOT = 4  # The longest shot is aloft for less than four looks.
 
+MIN_IMAGE_SIZE, MAX_IMAGE_SIZE = 36, 1024
+
 ACTIONS = {
     "move": ("none", "forward", "back"),
     "camera": ("none", "left", "right"),

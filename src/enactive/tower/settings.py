@@ -13,6 +13,16 @@ from enactive.tower.state import Record, Theme
 PAYMENTS = {"dense": (0.1, 0.1, 0.0), "sparse": (0.0, 0.0, 0.0), "paper": (1.0, 0.1, 0.1)}
 
 
+def one_sentence(error: ValidationError, model: type[BaseModel]) -> str:
+    first = error.errors()[0]
+    if not first["loc"]:
+        return first["msg"].removeprefix("Value error, ")
+    name = first["loc"][-1]
+    if first["type"] == "extra_forbidden":
+        return f"there is no setting {name!r}; there are {', '.join(model.model_fields)}"
+    return f"{name} is {first['input']!r}: {first['msg'][0].lower()}{first['msg'][1:]}"
+
+
 class Choices(BaseModel):
     """Frozen keyword arguments that refuse a bad one with a single sentence."""
 
@@ -23,13 +33,7 @@ class Choices(BaseModel):
         try:
             return cls(**values)
         except ValidationError as error:
-            first = error.errors()[0]
-            if not first["loc"]:
-                raise ValueError(first["msg"].removeprefix("Value error, ")) from None
-            name = first["loc"][0]
-            if first["type"] == "extra_forbidden":
-                raise ValueError(f"the tower has no setting {name!r}; it has {', '.join(cls.model_fields)}") from None
-            raise ValueError(f"{name} is {first['input']!r}: {first['msg'].lower()}") from None
+            raise ValueError(one_sentence(error, cls)) from None
 
 
 class TowerSettings(Choices):

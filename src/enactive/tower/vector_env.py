@@ -100,10 +100,11 @@ class TowerVectorEnv(VectorEnv):
 
     def _finish(self, over: np.ndarray) -> dict[str, Any]:
         """Restart the worlds that are over, and return their last observations and info in Gymnasium's form."""
-        chosen, final = np.flatnonzero(over), {}  # type: ignore[var-annotated]
+        chosen = np.flatnonzero(over)
+        final: dict[str, Any] = {}
         if len(chosen):
             observation, info = self._episodes.interface.observe(self._episodes.worlds, self._threads, chosen)
-            for place, index in enumerate(chosen):
+            for place, index in enumerate(chosen.tolist()):
                 self._add_info(
                     final, {"final_obs": one_of(observation, place), "final_info": one_of(info, place)}, index
                 )

@@ -9,6 +9,7 @@ from enactive.data.files import claim
 from enactive.data.recording import Recording
 from enactive.data.results import (
     CLIP_QUALITY,
+    REPORT,
     STILL_QUALITY,
     VERSION,
     Pictures,
@@ -20,7 +21,7 @@ from enactive.data.sources import Source, read_sources
 from enactive.workflows.report import report
 from enactive.workflows.tabulate import tabulate
 
-__all__ = ["analyze", "is_analysed", "write_analysis"]
+__all__ = ["REPORT", "analyze", "is_analysed", "write_analysis"]
 
 CLIP_FRAMES = 300
 

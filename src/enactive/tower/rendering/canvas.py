@@ -15,10 +15,9 @@ from numpy import float32, int32
 from enactive.tower.compiled import scalar
 from enactive.tower.geometry import clamp
 from enactive.tower.rendering.surfaces import SLOT_BITS, TEXTURE_SIZE, WINDOW_HALF_WIDTH, WINDOW_SILL, WINDOW_TOP
-from enactive.tower.rules import TILE
+from enactive.tower.rules import MAX_IMAGE_SIZE, TILE
 from enactive.tower.state import MAX_ROOMS, Record, record
 
-MAX_IMAGE_SIZE = 1024
 MAX_PROPS = 1024  # A ray that lines up several doorways sees into only a few rooms.
 LANES = 16
 NEAR = 1e-3

@@ -92,15 +92,15 @@ def draw(
         world = worlds[index]
         _begin(world, canvas, size)
         avatar_props = canvas.prop_count
-        for column in range(rows):
-            _paint_column(world, canvas, atlas, np.int64(column), avatar_props)
+        for column in range(size):
+            _paint_column(world, canvas, atlas, column, avatar_props)
             for row in range(rows):
                 code = uint32(canvas.code[row])
-                texels[row * rows + column] = atlas[np.uint64(code >> 8)] | code & 0xFF
+                texels[row * rows + np.uint64(column)] = atlas[np.uint64(code >> 8)] | code & 0xFF
             if depths.size:
                 for row in range(rows):
-                    depths[index, row * rows + column] = canvas.depth[row]
+                    depths[index, row * rows + np.uint64(column)] = canvas.depth[row]
             if segments.size:
                 for row in range(rows):
-                    segments[index, row * rows + column] = SEGMENT_OF_SLOT[uint32(canvas.code[row]) >> (SLOT_BITS + 8)]
+                    segments[index, row * rows + np.uint64(column)] = SEGMENT_OF_SLOT[uint32(canvas.code[row]) >> (SLOT_BITS + 8)]
         _shade(world.look, texels, images[index])

@@ -9,10 +9,10 @@ from typing import NamedTuple
 import numpy as np
 
 from enactive.tower.rendering.art.atlas import load_atlas
-from enactive.tower.rendering.canvas import MAX_IMAGE_SIZE, new_canvas
+from enactive.tower.rendering.canvas import new_canvas
 from enactive.tower.rendering.frame import draw
+from enactive.tower.rules import MAX_IMAGE_SIZE, MIN_IMAGE_SIZE
 
-MIN_IMAGE_SIZE = 36
 PIXELS_PER_THREAD = 60_000  # With less to draw, waking a thread costs more than it saves.
 
 

@@ -1,0 +1,3 @@
+from enactive.cli.main import main
+
+main()

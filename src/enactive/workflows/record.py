@@ -1,0 +1,102 @@
+"""`enactive record`: what a trained agent sees and does in new towers, and what its networks make of that."""
+
+from collections.abc import Iterator
+from itertools import islice
+from pathlib import Path
+from typing import Any
+
+import gymnasium
+import numpy as np
+
+from enactive.data.recording import RecordingWriter, write_recording
+from enactive.learning.agent import Agent
+from enactive.learning.capture import BATCH, capture
+from enactive.tower.rules import ACTIONS
+from enactive.workflows.presets import FRAMES, PRESETS, Device, departures
+from enactive.workflows.progress import progress
+from enactive.workflows.runs import Run
+
+FIRST_TOWER = 20_001  # Past every tower that an evaluation can use.
+MIN_FRAMES, MAX_FRAMES = 100, 1_000_000
+PREVIEW_FRAMES, PREVIEW_SIZE = 300, 256
+HISTORY_FRAMES = 1000
+
+
+def check_frames(frames: int) -> None:
+    if not MIN_FRAMES <= frames <= MAX_FRAMES:
+        raise ValueError(f"frames is {frames}; it must be from {MIN_FRAMES} to {MAX_FRAMES:,}")
+
+
+def record(run: Path | str, out: Path | str, frames: int = FRAMES, *, device: Device = "auto") -> Path:
+    """Write a new HDF5 recording (docs/formats.md) and return its path."""
+    check_frames(frames)
+    opened = Run(run, device)
+    networks = {"agent": opened.agent(), "untrained": opened.untrained()}
+    moments = _play(opened, networks["agent"], frames)
+    stride, kept = -(-frames // HISTORY_FRAMES), []
+    with write_recording(Path(out), _about(opened)) as writer, progress("Recording", frames) as show:
+        for start in range(0, frames, BATCH):
+            rows = list(islice(moments, BATCH))
+            arrays = {name: np.array([row[name] for row in rows if name in row]) for name in rows[0]}
+            seen = {"image": arrays["images"], "vector": arrays["vectors"]}
+            for name, network in networks.items():
+                arrays |= {f"networks/{name}/{part}": values for part, values in capture(network, seen).items()}
+            writer.append(arrays)
+            kept.append({name: part[-start % stride :: stride].copy() for name, part in seen.items()})
+            show(start + len(rows), "")
+        _write_history(writer, opened, {name: np.concatenate([each[name] for each in kept]) for name in kept[0]})
+    return Path(out)
+
+
+def _about(run: Run) -> dict[str, Any]:
+    config = run.config
+    matching = [name for name, preset in PRESETS.items() if departures(preset) == departures(config)]
+    return {
+        "actor": "agent",
+        "seed": config.seed,
+        "steps": run.steps,
+        "preset": matching[0] if matching else "custom",
+        "action_names": ACTIONS,
+        "tower": {"env": config.env, "image_size": config.image_size, **config.tower.model_dump(mode="json")},
+        "departures": departures(config),
+    }
+
+
+def _play(run: Run, agent: Agent, frames: int) -> Iterator[dict[str, Any]]:
+    """A row for each frame: what was seen, the action chosen there, and what came of it."""
+    config, random = run.config, np.random.default_rng([run.config.seed, FIRST_TOWER])
+    keywords = {"image_size": config.image_size, "video_size": PREVIEW_SIZE, "labels": True, **dict(config.tower)}
+    env = gymnasium.make(config.env, render_mode="rgb_array", **keywords)
+    towers, episode, terminated = run.unseen_towers(FIRST_TOWER), -1, True
+    for frame in range(frames):
+        if terminated:
+            (observation, info), episode = env.reset(options={"tower_seed": next(towers)}), episode + 1
+        action = agent.sample(agent.see({name: part[None] for name, part in observation.items()}).logits, random)[0]
+        row = {
+            "images": observation["image"],
+            "vectors": observation["vector"],
+            "actions": action,
+            "episode": episode,
+            "tower": info["tower_seed"],
+            "floor": info["current_floor"],
+            "pose": info["pose"].astype(np.float32),
+            **{f"labels/{name}": shown for name, shown in info["labels"].items()},
+            **({"preview": env.render()} if frame < PREVIEW_FRAMES else {}),
+        }
+        observation, reward, terminated, _, info = env.step(action)
+        cut = frame == frames - 1 and not terminated
+        yield row | {
+            "rewards": np.float32(reward),
+            "terminated": terminated,
+            "truncated": cut,
+            "exits": info["climbed"],
+        }
+
+
+def _write_history(writer: RecordingWriter, run: Run, frames: dict[str, np.ndarray]) -> None:
+    """The same frames, through the network as it was at each stage of training."""
+    for path in run.snapshots():
+        network, about = run.load(path)
+        code = capture(network, frames)["layers/visual"]
+        stage = {"step": about["step"], "mean_floor": about["mean_floor"], "layers/visual": code}
+        writer.append({f"history/{name}": np.array([value]) for name, value in stage.items()})

@@ -22,7 +22,9 @@ class VisualEncoder(nn.Module):
     def __init__(self, shape: tuple[int, ...], recipe: Recipe) -> None:
         super().__init__()
         self.centred = recipe.image_scaling == "centred"
-        self.convolutions = nn.Sequential(nn.Conv2d(shape[2], 16, 8, 4), nn.ELU(), nn.Conv2d(16, 32, 4, 2), nn.ELU())
+        self.convolutions = nn.Sequential(
+            nn.Conv2d(shape[2], 16, 8, 4), nn.ELU(inplace=True), nn.Conv2d(16, 32, 4, 2), nn.ELU(inplace=True)
+        )
         height, width = ((((side - 8) // 4 + 1) - 4) // 2 + 1 for side in shape[:2])
         self.dense = swish_layers(32 * height * width)
 

@@ -22,7 +22,7 @@ from enactive.learning.weights import read_tensors, write_tensors
 WEIGHTS, CHECKPOINT, METRICS, SNAPSHOTS = "weights.safetensors", "checkpoint.safetensors", "metrics.csv", "snapshots"
 CHECKPOINT_SECONDS = 20.0
 SNAPSHOT_COUNT = 16
-RECENT_EPISODES = 50
+RECENT_EPISODES = 100
 DIVERGED_LOSS = 1e8
 
 

@@ -102,5 +102,7 @@ def draw(
                     depths[index, row * rows + np.uint64(column)] = canvas.depth[row]
             if segments.size:
                 for row in range(rows):
-                    segments[index, row * rows + np.uint64(column)] = SEGMENT_OF_SLOT[uint32(canvas.code[row]) >> (SLOT_BITS + 8)]
+                    segments[index, row * rows + np.uint64(column)] = SEGMENT_OF_SLOT[
+                        uint32(canvas.code[row]) >> (SLOT_BITS + 8)
+                    ]
         _shade(world.look, texels, images[index])

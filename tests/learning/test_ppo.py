@@ -1,0 +1,87 @@
+"""Toy tasks whose right answers are known."""
+
+import gymnasium
+import numpy as np
+import pytest
+import torch
+from gymnasium import spaces
+from gymnasium.vector import AutoresetMode, SyncVectorEnv
+
+from enactive.learning.config import Recipe
+from enactive.learning.training import Trainer
+
+DEVICES = [
+    "cpu",
+    pytest.param("cuda", marks=pytest.mark.skipif(not torch.cuda.is_available(), reason="no CUDA device")),
+    pytest.param("mps", marks=pytest.mark.skipif(not torch.backends.mps.is_available(), reason="no MPS device")),
+]
+
+
+class Toy(gymnasium.Env):
+    observation_space = spaces.Dict(image=spaces.Box(0, 255, (36, 36, 3), np.uint8), vector=spaces.Box(0, 1, (2,)))
+    action_space = spaces.MultiDiscrete([2, 2])
+
+    def show(self, side=None, cue=0, late=0):
+        image = np.zeros((36, 36, 3), np.uint8)
+        if side is not None:
+            image[:, 18 * side : 18 * side + 18] = 255
+        return {"image": image, "vector": np.array([cue, late], np.float32)}
+
+
+class DelayedCues(Toy):
+    """Name the bright side in one branch and the vector's cue in the other. The reward comes a step later."""
+
+    def reset(self, *, seed=None, options=None):
+        super().reset(seed=seed)
+        self.answer, self.right = self.np_random.integers(2, size=2), None
+        return self.show(*self.answer), {}
+
+    def step(self, action):
+        if self.right is None:
+            self.right = float((action == self.answer).all())
+            return self.show(late=1), 0.0, False, False, {}
+        return self.show(late=1), self.right, True, False, {}
+
+
+class Steady(Toy):
+    """Pays 1 and stops, by an ending or by a cut."""
+
+    def __init__(self, cut):
+        self.cut = cut
+
+    def reset(self, *, seed=None, options=None):
+        return self.show(0), {}
+
+    def step(self, action):
+        return self.show(0), 1.0, not self.cut, self.cut, {}
+
+
+def trained(make, updates, device="cpu", **changes):
+    settings = {"envs": 8, "horizon": 16, "minibatch": 64, "epochs": 2, "learning_rate": 1e-3} | changes
+    envs = SyncVectorEnv([make] * 8, autoreset_mode=AutoresetMode.SAME_STEP)
+    trainer = Trainer(envs, Recipe(**settings), torch.device(device), {})
+    return trainer, [trainer.advance() for _ in range(updates)]
+
+
+@pytest.mark.parametrize("device", DEVICES)
+@pytest.mark.parametrize("style", [{}, {"image_scaling": "centred", "initialisation": "orthogonal", "vector_scaling": "standard"}])
+def test_it_learns_from_both_streams_and_a_delayed_reward(device, style):
+    _, rows = trained(DelayedCues, 40, device, **style)
+    assert rows[0]["mean_reward"] < 0.45  # Chance is 0.25.
+    assert rows[-1]["mean_reward"] > 0.9
+
+
+@pytest.mark.parametrize(("cut", "value"), [(False, 1.0), (True, 1 / (1 - 0.5))])
+def test_only_a_cut_episode_is_bootstrapped(cut, value):
+    trainer, _ = trained(lambda: Steady(cut), 30, discount=0.5, learning_rate=1e-4)
+    assert trainer.agent.see(trainer.collector.observation).values.mean().item() == pytest.approx(value, abs=0.15)
+
+
+def test_the_first_minibatch_meets_the_policy_that_acted():
+    _, rows = trained(DelayedCues, 3, minibatch=128, epochs=1)
+    assert max(row["approx_kl"] for row in rows) < 1e-9
+
+
+def test_envs_that_reset_a_step_late_are_refused():
+    with pytest.raises(ValueError, match="SAME_STEP"):
+        Trainer(SyncVectorEnv([DelayedCues]), Recipe(), torch.device("cpu"), {})

@@ -1,5 +1,7 @@
 """The cube's route to its target: straight pushes along the axes, with room for the body behind it."""
 
+import math
+
 from enactive.tower.compiled import scalar
 from enactive.tower.expert.records import CUBE_CELL, FAR, Task
 from enactive.tower.geometry import SIDE_X, SIDE_Z, ground_at, half_room, thing_distance
@@ -9,20 +11,16 @@ from enactive.tower.state import Kind, Record
 CONTACT = CUBE_SIZE / 2 + BODY_RADIUS  # From the cube's centre to that of a body that pushes it.
 RUN_UP = 1.5  # The same for a body that is about to.
 MARGIN = 0.9  # A push is not exact, so the route keeps this far from trouble where it can.
-TARGET_INSET = 0.3
+TARGET_INSET = 0.1
+WALL_GAP = BODY_RADIUS + 0.1
 
 # Tolls, in cells of plain pushing.
 TURN_TOLL, RISK_TOLL, DANGER_TOLL = 16.0, 3.0, 60.0
 
 
 @scalar
-def _cell_centre(world: Record, index: int) -> float:
-    return (index + 0.5) * CUBE_CELL - half_room(world)
-
-
-@scalar
 def _firm(world: Record, room: Record, x: float, z: float) -> bool:
-    inside = max(abs(x - room.x), abs(z - room.z)) < half_room(world) - 2 * BODY_RADIUS
+    inside = max(abs(x - room.x), abs(z - room.z)) < half_room(world) - WALL_GAP
     return inside and ground_at(world, room, x, z)
 
 
@@ -61,12 +59,16 @@ def _toll(world: Record, room: Record, x: float, z: float, side: int) -> float:
 
 
 @scalar
-def _best_side(desk: Record, row: int, column: int) -> int:
-    best = 0
-    for side in range(1, 4):
-        if desk.cube_distance[side, row, column] < desk.cube_distance[best, row, column]:
-            best = side
-    return best
+def _best_turn(desk: Record, row: int, column: int) -> tuple[float, int]:
+    """The cost and the side of the best route that begins here, with the body yet to get behind the cube."""
+    least, best = FAR, 0
+    for side in range(4):
+        cost = TURN_TOLL + desk.cube_distance[side, row, column]
+        if cost < least:  # The toll one cell back tells whether there is room for a run-up.
+            cost += min(desk.cube_toll[side, row - SIDE_Z[side], column - SIDE_X[side]], DANGER_TOLL)
+        if cost < least:
+            least, best = cost, side
+    return least, best
 
 
 @scalar
@@ -81,7 +83,7 @@ def _relax(desk: Record, cells: int) -> bool:
                 if desk.cube_toll[side, row, column] >= FAR:
                     continue
                 next_row, next_column = row + SIDE_Z[side], column + SIDE_X[side]
-                turning = TURN_TOLL + distance[_best_side(desk, next_row, next_column), next_row, next_column]
+                turning = _best_turn(desk, next_row, next_column)[0]
                 cost = desk.cube_toll[side, row, column] + min(distance[side, next_row, next_column], turning)
                 if cost < distance[side, row, column]:
                     distance[side, row, column], changed = cost, True
@@ -93,24 +95,30 @@ def plan_push(world: Record, room: Record, desk: Record, target: Record) -> bool
     """Set the errand to the first straight push of the best route. Returns whether there is a route."""
     errand, cube, distance = desk.errand, room.things[desk.errand.cube], desk.cube_distance
     cells = int(2 * half_room(world) / CUBE_CELL)
-    for row in range(cells):
+    cube_row = int((cube.z - room.z + half_room(world)) / CUBE_CELL)
+    cube_column = int((cube.x - room.x + half_room(world)) / CUBE_CELL)
+    for row in range(cells):  # The grid passes through the cube, so that rounding cannot hide or invent a route.
         for column in range(cells):
-            x, z = room.x + _cell_centre(world, column), room.z + _cell_centre(world, row)
+            x, z = cube.x + (column - cube_column) * CUBE_CELL, cube.z + (row - cube_row) * CUBE_CELL
             arrived = max(abs(x - target.x), abs(z - target.z)) < target.half_x - TARGET_INSET
             for side in range(4):
                 desk.cube_toll[side, row, column] = _toll(world, room, x, z, side)
                 distance[side, row, column] = 0.0 if arrived else FAR
     while _relax(desk, cells):
         pass
-    row = int((cube.z - room.z + half_room(world)) / CUBE_CELL)
-    column = int((cube.x - room.x + half_room(world)) / CUBE_CELL)
-    side = _best_side(desk, row, column)
-    if cube.base < 0 or distance[side, row, column] >= FAR:
+    row, column = cube_row, cube_column
+    least, side = _best_turn(desk, row, column)
+    for facing in range(4):
+        east, north = cube.x - CONTACT * SIDE_X[facing], cube.z - CONTACT * SIDE_Z[facing]
+        if math.hypot(east - world.body.x, north - world.body.z) < MARGIN and distance[facing, row, column] < least:
+            least, side = distance[facing, row, column], facing
+    if cube.base < 0 or least >= FAR:
         return False
-    while 0 < distance[side, row, column] < TURN_TOLL + distance[_best_side(desk, row, column), row, column]:
+    while distance[side, row, column] > 0:
         row, column = row + SIDE_Z[side], column + SIDE_X[side]
+        if _best_turn(desk, row, column)[0] <= distance[side, row, column]:
+            break
     errand.task, errand.side = Task.PUSH.value, side
     errand.x, errand.z = cube.x - RUN_UP * SIDE_X[side], cube.z - RUN_UP * SIDE_Z[side]
-    errand.cube_x = room.x + _cell_centre(world, column) if side % 2 else cube.x
-    errand.cube_z = cube.z if side % 2 else room.z + _cell_centre(world, row)
+    errand.cube_x, errand.cube_z = cube.x + (column - cube_column) * CUBE_CELL, cube.z + (row - cube_row) * CUBE_CELL
     return True

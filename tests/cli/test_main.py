@@ -15,14 +15,20 @@ def test_every_command_has_help(words, capsys):
 
 
 def test_help_imports_nothing_heavy():
-    script = "import sys, atexit; from enactive.cli.main import main; atexit.register(lambda: print(*sys.modules)); main()"
-    loaded = subprocess.run([sys.executable, "-c", script, "study", "--help"], capture_output=True, text=True).stdout.split()
+    script = (
+        "import sys, atexit; from enactive.cli.main import main; atexit.register(lambda: print(*sys.modules)); main()"
+    )
+    loaded = subprocess.run(
+        [sys.executable, "-c", script, "study", "--help"], capture_output=True, text=True
+    ).stdout.split()
     assert "tyro" in loaded and not {"torch", "numba", "pandas", "matplotlib"} & set(loaded)
 
 
 def test_flags_are_laid_over_the_preset(tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)
-    flags = "--out quick --preset=paper --steps 16 --envs 2 --horizon 8 --minibatch 8 --image-size 36 --tower.clock False"
+    flags = (
+        "--out quick --preset=paper --steps 16 --envs 2 --horizon 8 --minibatch 8 --image-size 36 --tower.clock False"
+    )
     main(["train", "agent", *flags.split()])
     settings = json.loads((tmp_path / "quick" / "run.json").read_text())["settings"]
     assert (settings["discount"], settings["envs"], settings["tower"]["clock"]) == (0.999, 2, False)

@@ -19,7 +19,10 @@ def test_a_folder_is_held_for_one_writer_and_one_set_of_settings(tmp_path):
     second = claim(tmp_path, "run", 1, {"tower": {"seed": 1}})
     with claim(tmp_path, "run", 1, {"tower": {"seed": 1}}), pytest.raises(ValueError, match="another process"), second:
         pass
-    with pytest.raises(ValueError, match=r"tower\.seed is 1 there and 2 now"), claim(tmp_path, "run", 1, {"tower": {"seed": 2}}):
+    with (
+        pytest.raises(ValueError, match=r"tower\.seed is 1 there and 2 now"),
+        claim(tmp_path, "run", 1, {"tower": {"seed": 2}}),
+    ):
         pass
     with pytest.raises(ValueError, match="not empty and holds no study"), claim(tmp_path, "study", 1, {}):
         pass

@@ -5,7 +5,12 @@ import pytest
 import torch
 
 from enactive.learning.config import Recipe
-from enactive.learning.objectives import advantages, clipped_policy_loss, clipped_value_loss, log_probability_and_entropy
+from enactive.learning.objectives import (
+    advantages,
+    clipped_policy_loss,
+    clipped_value_loss,
+    log_probability_and_entropy,
+)
 from enactive.learning.ppo import schedules
 
 

@@ -64,7 +64,9 @@ def trained(make, updates, device="cpu", **changes):
 
 
 @pytest.mark.parametrize("device", DEVICES)
-@pytest.mark.parametrize("style", [{}, {"image_scaling": "centred", "initialisation": "orthogonal", "vector_scaling": "standard"}])
+@pytest.mark.parametrize(
+    "style", [{}, {"image_scaling": "centred", "initialisation": "orthogonal", "vector_scaling": "standard"}]
+)
 def test_it_learns_from_both_streams_and_a_delayed_reward(device, style):
     _, rows = trained(DelayedCues, 40, device, **style)
     assert rows[0]["mean_reward"] < 0.45  # Chance is 0.25.

@@ -54,7 +54,10 @@ def boxes(state):
         for side, leaf in enumerate(room.doors.view(np.recarray)):
 
             def doorway(near, far, low, side=side, room=room):
-                out, along = sorted((half + each) * (1 if side < 2 else -1) for each in (near, far)), (middle - 0.875, middle + 0.875)
+                out, along = (
+                    sorted((half + each) * (1 if side < 2 else -1) for each in (near, far)),
+                    (middle - 0.875, middle + 0.875),
+                )
                 xs, zs = (along, out) if side % 2 == 0 else (out, along)
                 return [room.x + xs[0], low, room.z + zs[0]], [room.x + xs[1], 3.5, room.z + zs[1]]
 
@@ -63,7 +66,10 @@ def boxes(state):
                 solids += [(*doorway(0.3, 0.3, 3.5 * leaf.lift), leaf.kind)] * bool(leaf.lift < 1)
         for thing in room.things[: room.thing_count].view(np.recarray):
             if thing.present:
-                corners = [thing.x - thing.half_x, thing.base, thing.z - thing.half_z], [thing.x + thing.half_x, thing.top, thing.z + thing.half_z]
+                corners = (
+                    [thing.x - thing.half_x, thing.base, thing.z - thing.half_z],
+                    [thing.x + thing.half_x, thing.top, thing.z + thing.half_z],
+                )
                 solids.append((*corners, Segment[Kind(thing.kind).name]))
     return spaces, solids
 
@@ -87,7 +93,9 @@ def cast(state, eye, ray):
 def only_square_things(moment):
     things = moment.state.rooms["things"]
     square = {"block", "platform", "cube", "target", "pad"}
-    return moment.without(*(each for each in moment.objects() if each.kind not in square or things[each.room, each.number]["yaw"]))
+    return moment.without(
+        *(each for each in moment.objects() if each.kind not in square or things[each.room, each.number]["yaw"])
+    )
 
 
 @pytest.mark.parametrize("floor", [3, 12, 25, 65])
@@ -110,11 +118,19 @@ def test_the_third_person_camera_stays_in_open_space(floor):
         if body.y != 0:
             continue
         head, back = np.array([body.x, 2, body.z]), -np.array([math.sin(body.heading), 0, math.cos(body.heading)])
-        ray, scenery = rays(body.heading, round(SIZE / 2 - FOCAL * math.tan(math.radians(10)))), frames.segmentation != Segment.AVATAR
+        ray, scenery = (
+            rays(body.heading, round(SIZE / 2 - FOCAL * math.tan(math.radians(10)))),
+            frames.segmentation != Segment.AVATAR,
+        )
         longest = min(cast(moment.state, head, back[None, None] + 1e-12)[0].item(), 2.5)
         trials = np.linspace(0, longest, 9)
         for _ in range(3):
-            errors = [np.abs(cast(moment.state, head + boom * back, ray[::4, ::4])[0] - frames.depth[::4, ::4])[scenery[::4, ::4]].mean() for boom in trials]
+            errors = [
+                np.abs(cast(moment.state, head + boom * back, ray[::4, ::4])[0] - frames.depth[::4, ::4])[
+                    scenery[::4, ::4]
+                ].mean()
+                for boom in trials
+            ]
             best, gap = trials[np.argmin(errors)], trials[1] - trials[0]
             trials = np.linspace(max(best - gap, 0), min(best + gap, longest), 9)
         depth = cast(moment.state, head + best * back, ray)[0]

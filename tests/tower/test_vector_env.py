@@ -71,7 +71,9 @@ def test_a_saved_or_pickled_batch_goes_on_through_its_resets():
     played(envs, 40)
     other.set_state(envs.get_state())
     twin, expected = pickle.loads(pickle.dumps(envs)), played(envs)
-    assert data_equivalence(played(other), expected, exact=True) and data_equivalence(played(twin), expected, exact=True)
+    assert data_equivalence(played(other), expected, exact=True) and data_equivalence(
+        played(twin), expected, exact=True
+    )
     with pytest.raises(ValueError, match="has 4 worlds and this has 2"):
         gymnasium.make_vec(TOWER, 2).set_state(envs.get_state())
 

@@ -11,7 +11,16 @@ from enactive.workflows.record import record
 from enactive.workflows.runs import Run
 from enactive.workflows.study import study
 
-SMALL = {"image_size": 36, "envs": 8, "horizon": 16, "minibatch": 64, "steps": 512, "frames": 700, "towers": 3, "seed": 4}
+SMALL = {
+    "image_size": 36,
+    "envs": 8,
+    "horizon": 16,
+    "minibatch": 64,
+    "steps": 512,
+    "frames": 700,
+    "towers": 3,
+    "seed": 4,
+}
 
 
 @pytest.fixture(scope="module")
@@ -27,7 +36,9 @@ def recording(folder):
 
 def test_a_study_has_the_public_tables_and_a_report(folder):
     performance = pd.read_csv(folder / "tables" / "performance.csv")
-    assert performance[["network", "seed", "towers"]].values.tolist() == [[name, 4, 3] for name in ("agent", "untrained", "random")]
+    assert performance[["network", "seed", "towers"]].values.tolist() == [
+        [name, 4, 3] for name in ("agent", "untrained", "random")
+    ]
     assert set(pd.read_csv(folder / "tables" / "sparsity.csv")["network"]) == {"agent", "untrained"}
     assert "one seed" in (folder / "report.html").read_text(encoding="utf-8")
 
@@ -42,7 +53,10 @@ def test_evaluation_repeats_and_counts_the_clock(folder):
 
 def test_replaying_a_recordings_actions_gives_its_frames(recording):
     env = gymnasium.make("enactive/Tower-v0", image_size=36, rewards="paper", labels=True)
-    arrays = {name: recording[name][:] for name in ("images", "actions", "rewards", "terminated", "tower", "pose", "labels/level_door")}
+    arrays = {
+        name: recording[name][:]
+        for name in ("images", "actions", "rewards", "terminated", "tower", "pose", "labels/level_door")
+    }
     terminated = True
     for frame in range(len(recording)):
         if terminated:
@@ -56,7 +70,10 @@ def test_replaying_a_recordings_actions_gives_its_frames(recording):
 
 
 def test_both_networks_see_the_same_frames(folder, recording):
-    run, seen = Run(folder / "runs" / "agent-seed4", "cpu"), {"image": recording["images"][:], "vector": recording["vectors"][:]}
+    run, seen = (
+        Run(folder / "runs" / "agent-seed4", "cpu"),
+        {"image": recording["images"][:], "vector": recording["vectors"][:]},
+    )
     for name, network, stage in (("untrained", run.untrained(), 0), ("agent", run.agent(), -1)):
         stored = recording[f"networks/{name}/layers/visual"]
         assert stored.dtype == np.float32

@@ -116,7 +116,7 @@ def _borders(world: Record, tiles: int, row: int, column: int) -> bool:
 def _bridge(world: Record, room: Record, start: int, bridge: Tile) -> None:
     """Turn bare pits into `bridge` until every tile that is not one is connected to `start`.
 
-    A flat bridge is for the cube, which cannot be pushed past a flamer in the time that its flame allows.
+    A flat bridge is for the cube, so it goes round flamers: a flame sweeps the whole width of its tile.
     """
     while True:
         pits = flamers = everything = 0

@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 from hypothesis import settings
 
+import enactive.learning  # noqa: F401 (it must set up threading before a test imports torch)
 from enactive.data.recording import write_recording
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=40)

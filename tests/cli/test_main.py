@@ -53,9 +53,10 @@ def test_flags_are_laid_over_the_preset(tmp_path, monkeypatch, capsys):
         ("play --size 5", "size is 5"),
     ],
 )
-def test_bad_input_gets_one_line_and_writes_nothing(command, cause, tmp_path, monkeypatch):
+def test_bad_input_gets_one_message_and_writes_nothing(command, cause, tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)
     with pytest.raises(SystemExit) as stop:
         main(command.split())
-    assert cause in stop.value.code and "\n" not in stop.value.code
+    said = f"{stop.value.code}{capsys.readouterr().err}"
+    assert stop.value.code and cause in said and "pydantic" not in said
     assert not list(tmp_path.iterdir())

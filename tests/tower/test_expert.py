@@ -69,7 +69,7 @@ def test_it_resets_a_cube_that_is_cornered_or_lost(stage, x, z, base):
         "# # X # # / # . . . # / # . . . # / # . . . # / # # Z # # / # . . t # / # . c _ # / # p . . # / # # E # #"
     )
     cube = game.thing(Kind.CUBE)
-    cube["x"], cube["z"], cube["base"] = x, z, base
+    cube["x"], cube["z"], cube["bottom"] = x, z, base
     finish(game.worlds)
     assert game.ending == Ending.TOP
 

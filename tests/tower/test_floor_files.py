@@ -40,7 +40,7 @@ def with_line(number, text):
 def test_the_example_is_built_as_drawn(path):
     world = begin(path, SIMPLE).records[0]
     first, second = world["rooms"][:2]
-    assert (world["room_count"], world["size"], world["look"]["theme"]) == (2, 3, Theme.ANCIENT)
+    assert (world["room_count"], world["room_size"], world["look"]["theme"]) == (2, 3, Theme.ANCIENT)
     assert [(room["x"], room["z"]) for room in (first, second)] == [(0, 0), (0, 20)]
     assert first["doors"]["kind"].tolist() == [Door.LOCKED, Door.NONE, Door.ENTRANCE, Door.NONE]
     assert second["doors"]["kind"].tolist() == [Door.EXIT, Door.NONE, Door.ORDINARY, Door.NONE]

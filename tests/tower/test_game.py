@@ -140,14 +140,14 @@ def test_the_pad_brings_the_cube_back_even_from_a_pit(room):
     game = room("t . . / . c _ / p . .")
     cube = game.thing(Kind.CUBE)
     game.put(-2, 0, heading=90)
-    while cube["base"] == 0:
+    while cube["bottom"] == 0:
         game.play(move=1)
     game.put(-2, 0)
     game.play(20)
-    assert (cube["base"], cube["x"]) == approx((-7, 2.5), abs=0.3)
+    assert (cube["bottom"], cube["x"]) == approx((-7, 2.5), abs=0.3)
     game.put(-5, -5)
     game.play()
-    assert (cube["x"], cube["z"], cube["base"], cube["top"]) == (0, 0, 0, 1.5)
+    assert (cube["x"], cube["z"], cube["bottom"], cube["top"]) == (0, 0, 0, 1.5)
 
 
 def test_random_play_solves_under_one_puzzle_in_a_hundred(floors):

@@ -53,7 +53,7 @@ def test_rooms_keys_puzzles_and_returns_arrive_on_schedule(floors):
     ],
 )
 def test_room_sizes_by_floor(floors, modules, sizes):
-    assert {floor: set(floors([floor] * 16, allowed_modules=modules).records["size"]) for floor in sizes} == sizes
+    assert {floor: set(floors([floor] * 16, allowed_modules=modules).records["room_size"]) for floor in sizes} == sizes
 
 
 def test_each_tile_first_appears_on_its_floor(floors):
@@ -144,7 +144,7 @@ def test_the_search_notices_a_key_that_can_be_wasted(stage):
 
 
 def assert_well_built(world):
-    rooms, size = rooms_of(world), world["size"]
+    rooms, size = rooms_of(world), world["room_size"]
     cells = list(zip(rooms["cell_x"].tolist(), rooms["cell_z"].tolist(), strict=True))
     assert len(set(cells)) == world["room_count"] <= MAX_ROOMS
     middle = (size - 1) // 2
@@ -199,7 +199,7 @@ def test_a_floor_is_the_same_climbed_to_as_started_on(tower, floor):
     started, climbed = tower(starting_floor=floor), tower(starting_floor=floor - 1)
     climbed.play(7, move=1, camera=1, jump=1)
     index, side = np.argwhere(climbed.world["rooms"]["doors"]["kind"] == Door.EXIT)[0]
-    room, size, (east, north) = climbed.world["rooms"][index], climbed.world["size"], STEPS[side]
+    room, size, (east, north) = climbed.world["rooms"][index], climbed.world["room_size"], STEPS[side]
     door = -2.5 * (size == 4)
     climbed.put(room["x"] + (east * size * 2.5 or door), room["z"] + (north * size * 2.5 or door), 90 * side)
     climbed.body["room"], climbed.body["speed_x"], climbed.body["speed_z"] = index, 6 * east, 6 * north

@@ -163,7 +163,7 @@ def test_walls_and_lintels_stop_the_body(stage):
 
 def assert_inside(records):
     """Every body is in its room, or in one of its doorways and clear of the posts and of a shut leaf."""
-    body, size = records["body"], records["size"]
+    body, size = records["body"], records["room_size"]
     rows, rooms = np.arange(len(records)), records["rooms"]
     assert all(np.isfinite(body[name]).all() for name in ("x", "y", "z", "speed_x", "speed_y", "speed_z"))
     assert ((body["room"] >= 0) & (body["room"] < records["room_count"])).all()

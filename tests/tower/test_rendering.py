@@ -44,8 +44,8 @@ def crossing(eye, ray, low, high):
 
 def boxes(state):
     """The open spaces of a floor, and its solid boxes with their classes."""
-    half, spaces, solids = state.size * 2.5, [], []
-    middle = ((state.size - 1) // 2 + 0.5) * 5 - half
+    half, spaces, solids = state.room_size * 2.5, [], []
+    middle = ((state.room_size - 1) // 2 + 0.5) * 5 - half
     for room in state.rooms[: state.room_count].view(np.recarray):
         spaces.append(([room.x - half, 0, room.z - half], [room.x + half, 9, room.z + half]))
         for row, column in np.argwhere(room.tiles >= Tile.PIT):
@@ -67,7 +67,7 @@ def boxes(state):
         for thing in room.things[: room.thing_count].view(np.recarray):
             if thing.present:
                 corners = (
-                    [thing.x - thing.half_x, thing.base, thing.z - thing.half_z],
+                    [thing.x - thing.half_x, thing.bottom, thing.z - thing.half_z],
                     [thing.x + thing.half_x, thing.top, thing.z + thing.half_z],
                 )
                 solids.append((*corners, Segment[Kind(thing.kind).name]))
@@ -200,3 +200,10 @@ def test_labels_follow_the_published_rule():
     assert labels(EXIT_DOOR=2, KEY=2, ORB=3, PAD=1) == {"no_door", "orb", "puzzle"}
     assert labels(EXIT_DOOR=3, ORDINARY_DOOR=4, ENTRANCE_DOOR=900, KEY=3) == {"green_door", "key"}
     assert labels(LOCKED_DOOR=2, PUZZLE_DOOR=3) == {"other_door"}
+
+
+def test_no_field_of_the_state_is_hidden_by_an_attribute_of_numpys():
+    def names(dtype):
+        return {each for name in dtype.base.names or () for each in {name} | names(dtype.base[name])}
+
+    assert not names(next(moments(0, 1)).state.dtype) & set(dir(np.record))

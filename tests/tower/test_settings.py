@@ -27,7 +27,7 @@ def test_a_floor_file_can_be_set_and_unset():
         ({"allowed-rooms": 3}, "allowed_rooms is 3"),
         ({"default-theme": 5}, "default_theme is 5"),
         ({"rewards": "rich"}, "rewards is 'rich'.*dense"),
-        ({"floors": 3}, "no setting 'floors'; it has tower_seed"),
+        ({"floors": 3}, "no setting 'floors'; there are tower_seed"),
         ({"starting-floor": 5, "total-floors": 5}, "total_floors is only 5"),
         ({"dense-reward": 2}, "dense_reward is 2"),
         ({"dense-reward": 1, "rewards": "paper"}, "cannot be given with rewards"),

@@ -35,19 +35,15 @@ def _parser() -> argparse.ArgumentParser:
 
 def _run(words: list[str], flags: list[str]) -> None:
     import tyro
-    from pydantic import ValidationError
 
     from enactive.cli import commands
-    from enactive.workflows.presets import PRESETS, RunConfig, one_sentence
+    from enactive.workflows.presets import PRESETS
 
     command = getattr(commands, "_".join(words))
     if "config" in command.__annotations__:
         # The preset supplies the defaults of the other flags, so it must be known before they are read.
         command = functools.partial(command, config=PRESETS[_preset_in(flags, PRESETS)])
-    try:
-        tyro.cli(command, prog=" ".join(["enactive", *words]), args=flags, config=(tyro.conf.FlagConversionOff,))
-    except ValidationError as error:
-        raise ValueError(one_sentence(error, RunConfig)) from None
+    tyro.cli(command, prog=" ".join(["enactive", *words]), args=flags, config=(tyro.conf.FlagConversionOff,))
 
 
 def _preset_in(flags: list[str], presets: Sequence[str] | dict) -> str:

@@ -54,7 +54,7 @@ def _look(world: Record, room: Record, index: int) -> None:
         drop = robot.top - BODY_HEIGHT / 2
         level_speed = distance * math.sqrt(GRAVITY / (2 * (drop + distance * math.tan(SHOT_ANGLE))))
         shot.present, shot.x, shot.z = True, robot.x, robot.z
-        shot.base, shot.top = robot.top - SHOT_RADIUS, robot.top + SHOT_RADIUS
+        shot.bottom, shot.top = robot.top - SHOT_RADIUS, robot.top + SHOT_RADIUS
         shot.speed_x, shot.speed_z = level_speed * east / distance, level_speed * north / distance
         shot.speed_y = level_speed * math.tan(SHOT_ANGLE)
 
@@ -77,11 +77,11 @@ def _chase(world: Record, room: Record, robot: Record) -> None:
 def _fly(world: Record, room: Record, shot: Record) -> None:
     rise = (shot.speed_y - GRAVITY * TICK / 2) * TICK
     shot.x, shot.z = shot.x + shot.speed_x * TICK, shot.z + shot.speed_z * TICK
-    shot.base, shot.top, shot.speed_y = shot.base + rise, shot.top + rise, shot.speed_y - GRAVITY * TICK
+    shot.bottom, shot.top, shot.speed_y = shot.bottom + rise, shot.top + rise, shot.speed_y - GRAVITY * TICK
     shot.present = not (
         max(abs(shot.x - room.x), abs(shot.z - room.z)) > half_room(world) - SHOT_RADIUS
-        or shot.base < (0.0 if ground_at(world, room, shot.x, shot.z) else PIT_BOTTOM)
-        or inside_solid(room, shot.x, shot.base + SHOT_RADIUS, shot.z, SHOT_RADIUS)
+        or shot.bottom < (0.0 if ground_at(world, room, shot.x, shot.z) else PIT_BOTTOM)
+        or inside_solid(room, shot.x, shot.bottom + SHOT_RADIUS, shot.z, SHOT_RADIUS)
     )
 
 

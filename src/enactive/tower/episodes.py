@@ -25,7 +25,7 @@ class Episodes:
         if render_mode not in (None, "rgb_array"):
             raise ValueError(f"render_mode is {render_mode!r}; it must be 'rgb_array' or None")
         fixed = {name: value for name, value in keywords.items() if name in Interface.model_fields}
-        self.interface = Interface.of(fixed)
+        self.interface = Interface(**fixed)
         self.defaults = TowerSettings().changed({name: keywords[name] for name in keywords.keys() - fixed})
         self.worlds = Worlds(count)
         self.settings: list[TowerSettings] = []
@@ -78,7 +78,7 @@ class Episodes:
             if header != STATE_HEADER:
                 raise ValueError(f"it does not begin with {STATE_HEADER.decode()!r}")
             settings, steps = (json.loads(about)[name] for name in ("settings", "steps"))
-            settings = [TowerSettings.of(each) for each in settings]
+            settings = [TowerSettings(**each) for each in settings]
             self.worlds.restore(worlds)
         except (ValueError, KeyError) as error:
             raise ValueError(f"cannot restore this state: {error}") from None

@@ -22,7 +22,7 @@ class TowerEvaluation(gymnasium.Wrapper):
         self, env: gymnasium.Env, seeds: Sequence[int] = CHALLENGE_SEEDS, options: Mapping[str, Any] | None = None
     ) -> None:
         super().__init__(env)
-        self._seeds = [TowerSettings.of({"tower_seed": seed}).tower_seed for seed in seeds]
+        self._seeds = [TowerSettings(tower_seed=seed).tower_seed for seed in seeds]
         if not self._seeds or min(self._seeds) < 0:
             raise ValueError(f"seeds is {list(seeds)}; it must list at least one numbered tower")
         self._options = dict(options or {})

@@ -96,7 +96,7 @@ def _read_header(lines: dict[int, str]) -> tuple[dict[str, Any], dict[str, int]]
 
 
 def _check_start(floor: WrittenFloor, east: float, north: float, line: int) -> None:
-    shape, room = SimpleNamespace(size=floor.size), floor.rooms[0]
+    shape, room = SimpleNamespace(room_size=floor.size), floor.rooms[0]
     reach = half_room(shape) - BODY_RADIUS
     if max(abs(east), abs(north)) > reach:
         raise Mistake(line, f"start is outside the entrance's room: east and north must be from {-reach} to {reach}")
@@ -145,7 +145,7 @@ def begin_written(worlds: np.ndarray, index: int, floor: WrittenFloor) -> None:
     """Start an episode on a written floor, in a world that has its settings and whose rooms are all zeros."""
     world = worlds[index]
     world["rooms"][: len(floor.rooms)] = floor.rooms
-    world["room_count"], world["size"], world["tier"] = len(floor.rooms), floor.size, 0
+    world["room_count"], world["room_size"], world["tier"] = len(floor.rooms), floor.size, 0
     build_written(worlds, index, floor.pillars, floor.scatter)
     look, body = world["look"], world["body"]
     if floor.theme is not None:

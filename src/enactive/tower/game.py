@@ -72,19 +72,19 @@ def _slide(leaf: Record) -> None:
 def _run_puzzle(world: Record, room: Record, cube: Record) -> None:
     """The cube drops into a pit, comes home when the pad is stepped on, and solves the room over its target."""
     body = world.body
-    if cube.base < 0 or not ground_at(world, room, cube.x, cube.z):
+    if cube.bottom < 0 or not ground_at(world, room, cube.x, cube.z):
         cube.speed_y -= GRAVITY * TICK
-        cube.base = max(cube.base + cube.speed_y * TICK, PIT_BOTTOM)
+        cube.bottom = max(cube.bottom + cube.speed_y * TICK, PIT_BOTTOM)
     for index in range(room.thing_count):
         plate = room.things[index]
         if plate.kind == Kind.PAD and touches(plate, body.x, body.z, BODY_RADIUS, body.y, body.y + BODY_HEIGHT):
-            cube.x, cube.z, cube.base, cube.speed_y = cube.home_x, cube.home_z, 0.0, 0.0
-        elif plate.kind == Kind.TARGET and cube.base == 0 and thing_distance(plate, cube.x, cube.z)[0] < 0:
+            cube.x, cube.z, cube.bottom, cube.speed_y = cube.home_x, cube.home_z, 0.0, 0.0
+        elif plate.kind == Kind.TARGET and cube.bottom == 0 and thing_distance(plate, cube.x, cube.z)[0] < 0:
             room.solved = True
             for side in range(4):
                 if room.doors[side].kind == Door.PUZZLE or room.doors[side].kind == Door.ORDINARY:
                     _set_open(world, room.doors[side], True)
-    cube.top = cube.base + CUBE_SIZE
+    cube.top = cube.bottom + CUBE_SIZE
 
 
 @scalar

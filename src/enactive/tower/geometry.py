@@ -23,7 +23,7 @@ def opposite(side: int) -> int:
 
 @scalar
 def half_room(world: Record) -> float:
-    return world.size * TILE / 2
+    return world.room_size * TILE / 2
 
 
 @scalar
@@ -35,19 +35,19 @@ def tile_centre(world: Record, index: int) -> float:
 @scalar
 def tile_index(world: Record, offset: float) -> int:
     """The row or column at `offset` from the centre of the room; beyond a wall, the nearest."""
-    return min(max(int((offset + half_room(world)) / TILE), 0), world.size - 1)
+    return min(max(int((offset + half_room(world)) / TILE), 0), world.room_size - 1)
 
 
 @scalar
 def door_index(world: Record) -> int:
     """Doors are on the middle tile of a wall, or on the second of four."""
-    return (world.size - 1) // 2
+    return (world.room_size - 1) // 2
 
 
 @scalar
 def door_tile(world: Record, side: int) -> tuple[int, int]:
     """Row and column of the tile inside the door on `side`."""
-    edge = world.size - 1 if side < 2 else 0
+    edge = world.room_size - 1 if side < 2 else 0
     return (edge, door_index(world)) if side % 2 == 0 else (door_index(world), edge)
 
 
@@ -93,7 +93,7 @@ def box_distance(east: float, north: float, half_x: float, half_z: float) -> tup
 def thing_distance(thing: Record, x: float, z: float) -> tuple[float, float, float]:
     """Signed distance from a point to a thing's footprint, and the direction away from it."""
     east, north = x - thing.x, z - thing.z
-    if thing.round:
+    if thing.is_round:
         distance = math.sqrt(east**2 + north**2)
         return (
             (distance - thing.half_x, east / distance, north / distance) if distance > 0 else (-thing.half_x, 1.0, 0.0)
@@ -111,7 +111,7 @@ def thing_distance(thing: Record, x: float, z: float) -> tuple[float, float, flo
 def touches(thing: Record, x: float, z: float, radius: float, low: float, high: float) -> bool:
     """Whether a thing overlaps the upright cylinder from `low` to `high`."""
     reach = thing.half_x + thing.half_z + radius
-    if not thing.present or thing.top <= low or thing.base >= high or max(abs(x - thing.x), abs(z - thing.z)) > reach:
+    if not thing.present or thing.top <= low or thing.bottom >= high or max(abs(x - thing.x), abs(z - thing.z)) > reach:
         return False
     return thing_distance(thing, x, z)[0] < radius
 

@@ -14,14 +14,14 @@ MAX_SUN = 10.0
 
 
 class TowerObject(NamedTuple):
-    """`kind` is a lower-case name of `state.Kind`. It stands at (x, z), from the height `base` to `top`."""
+    """`kind` is a lower-case name of `state.Kind`. It stands at (x, z), from the height `bottom` to `top`."""
 
     kind: str
     room: int
     number: int
     x: float
     z: float
-    base: float
+    bottom: float
     top: float
 
 
@@ -40,7 +40,7 @@ class Moment:
         """Everything that stands, moves or can be picked up on this floor."""
         return [
             TowerObject(
-                Kind(thing.kind).name.lower(), index, number, *map(float, (thing.x, thing.z, thing.base, thing.top))
+                Kind(thing.kind).name.lower(), index, number, *map(float, (thing.x, thing.z, thing.bottom, thing.top))
             )
             for index, room in enumerate(self.state.rooms[: self.state.room_count].view(np.recarray))
             for number, thing in enumerate(room.things[: room.thing_count].view(np.recarray))

@@ -93,8 +93,8 @@ def _nearest_ground(world: Record, room: Record) -> tuple[float, float, float]:
     east, north = body.x - room.x, body.z - room.z
     if not room.has_pits or max(abs(east), abs(north)) > half_room(world):
         return -TILE, 0.0, 0.0
-    for row in range(world.size):
-        for column in range(world.size):
+    for row in range(world.room_size):
+        for column in range(world.room_size):
             if has_ground(room.tiles[row, column]):
                 found = box_distance(
                     east - tile_centre(world, column), north - tile_centre(world, row), TILE / 2, TILE / 2

@@ -13,33 +13,29 @@ from enactive.tower.state import Record, Theme
 PAYMENTS = {"dense": (0.1, 0.1, 0.0), "sparse": (0.0, 0.0, 0.0), "paper": (1.0, 0.1, 0.1)}
 
 
-def one_sentence(error: ValidationError, model: type[BaseModel]) -> str:
-    first = error.errors()[0]
-    if not first["loc"]:
-        return first["msg"].removeprefix("Value error, ")
-    name = first["loc"][-1]
-    if first["type"] == "extra_forbidden":
-        return f"there is no setting {name!r}; there are {', '.join(model.model_fields)}"
-    return f"{name} is {first['input']!r}: {first['msg'][0].lower()}{first['msg'][1:]}"
-
-
 class Choices(BaseModel):
     """Frozen keyword arguments that refuse a bad one with a single sentence."""
 
     model_config = ConfigDict(frozen=True, extra="forbid", use_attribute_docstrings=True)
 
-    @classmethod
-    def of(cls, values: Mapping[str, Any]) -> Self:
+    def __init__(self, /, **values: Any) -> None:
         try:
-            return cls(**values)
+            super().__init__(**values)
         except ValidationError as error:
-            raise ValueError(one_sentence(error, cls)) from None
+            first = error.errors()[0]
+            name, problem = "".join(map(str, first["loc"][:1])), first["msg"].removeprefix("Value error, ")
+            if first["type"] == "extra_forbidden":
+                problem = f"there is no setting {name!r}; there are {', '.join(type(self).model_fields)}"
+            elif name:
+                problem = f"{name} is {first['input']!r}: {problem[0].lower()}{problem[1:]}"
+            raise ValueError(problem) from None
 
 
 class TowerSettings(Choices):
     tower_seed: int = Field(-1, ge=-1, lt=NUMBERED_TOWERS)
     """The tower to play. -1 draws a new one for each episode, and never one of the numbered towers."""
     starting_floor: int = Field(0, ge=0, lt=FLOORS)
+    """The floor that an episode starts on, with the same time on the clock as on floor 0."""
     total_floors: int = Field(FLOORS, ge=1, le=FLOORS)
     """The episode ends on leaving the floor below this number."""
     rewards: Literal["dense", "sparse", "paper"] = "dense"
@@ -57,7 +53,9 @@ class TowerSettings(Choices):
     allowed_floors: int = Field(2, ge=0, le=2)
     """Linear plans, also branches, or also loops."""
     default_theme: int = Field(0, ge=0, lt=len(Theme))
+    """Ancient, Moorish, Industrial, Modern or Future."""
     use_ancient: bool = True
+    """This and the next four choose the themes that `visual_theme` 2 draws from."""
     use_moorish: bool = True
     use_industrial: bool = True
     use_modern: bool = True
@@ -91,7 +89,7 @@ class TowerSettings(Choices):
             if dense not in (0, 1) or "rewards" in changes:
                 raise ValueError(f"dense_reward is {dense!r}: it should be 0 or 1, and cannot be given with rewards")
             changes["rewards"] = "dense" if dense else "sparse"
-        return self.of(self.model_dump() | changes)
+        return type(self)(**self.model_dump() | changes)
 
     def as_record(self, record: Record) -> tuple:
         """The values of a world's `settings` record, in its order."""

@@ -100,13 +100,13 @@ def record(*nested: tuple, ints: str = "", floats: str = "", flags: str = "") ->
 # A random stream (see chance.py).
 STREAM = record(("state", "u8"))
 
-# An upright box or cylinder from `base` to `top`. A mover eases `phase` between 0, at (home_x, home_top, home_z),
+# An upright box or cylinder from `bottom` to `top`. A mover eases `phase` between 0, at (home_x, home_top, home_z),
 # and 1, further on by `travel`. A thing with an `anchor` goes where that thing of the same room goes.
 THING = record(
     ints="kind anchor timer",
-    floats="x z base top half_x half_z yaw spin home_x home_top home_z travel_x travel_y travel_z rate phase "
+    floats="x z bottom top half_x half_z yaw spin home_x home_top home_z travel_x travel_y travel_z rate phase "
     "speed_x speed_y speed_z",
-    flags="present solid round deadly outbound",
+    flags="present solid is_round deadly outbound",
 )
 
 # The leaf at one room's end of a doorway. `lift` runs from 0, shut, to 1. Sides are north, east, south, west.
@@ -135,7 +135,7 @@ SETTINGS = record(
     flags="clock",
 )
 
-# `towers` draws each episode's tower; `dice` is whichever stream generation is reading. `size` is tiles per side.
+# `towers` draws each episode's tower; `dice` is whichever stream generation is reading. `room_size` is in tiles.
 # `reward` and `climbed` describe the latest step.
 WORLD = record(
     ("settings", SETTINGS),
@@ -144,7 +144,7 @@ WORLD = record(
     ("body", BODY),
     ("look", LOOK),
     ("rooms", ROOM, (MAX_ROOMS,)),
-    ints="tower floor time keys ending ticks size tier room_count",
+    ints="tower floor time keys ending ticks room_size tier room_count",
     floats="reward",
     flags="climbed",
 )

@@ -35,8 +35,8 @@ def _follow(room: Record, thing: Record) -> None:
             thing.x += (NOZZLE + thing.half_z) * math.sin(anchor.yaw)
             thing.z += (NOZZLE + thing.half_z) * math.cos(anchor.yaw)
             return
-    thing.base = ground + PICKUP_HOVER
-    thing.top = thing.base + 2 * PICKUP_RADIUS
+    thing.bottom = ground + PICKUP_HOVER
+    thing.top = thing.bottom + 2 * PICKUP_RADIUS
 
 
 @scalar

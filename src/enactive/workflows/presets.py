@@ -3,31 +3,20 @@
 from collections.abc import Mapping
 from typing import Any, Literal, Self, get_args
 
-from pydantic import Field, ValidationError, model_validator
+from pydantic import Field, model_validator
 
 from enactive.learning.config import Device, Recipe
 from enactive.tower.rules import MAX_IMAGE_SIZE, MIN_IMAGE_SIZE
-from enactive.tower.settings import TowerSettings, one_sentence
+from enactive.tower.settings import Choices, TowerSettings
 
-__all__ = [
-    "FRAMES",
-    "PRESETS",
-    "TOWERS",
-    "Device",
-    "Preset",
-    "RunConfig",
-    "TowerSettings",
-    "configure",
-    "departures",
-    "one_sentence",
-]
+__all__ = ["FRAMES", "PRESETS", "TOWERS", "Device", "Preset", "RunConfig", "TowerSettings", "configure", "departures"]
 
 Preset = Literal["quick", "standard", "paper"]
 FRAMES, TOWERS = 4000, 100  # To record, and to evaluate on.
 MAX_ROLLOUT_BYTES = 16 << 30
 
 
-class RunConfig(Recipe):
+class RunConfig(Choices, Recipe):
     env: Literal["enactive/Tower-v0"] = "enactive/Tower-v0"
     """The environment."""
     image_size: int = Field(168, ge=MIN_IMAGE_SIZE, le=MAX_IMAGE_SIZE)
@@ -71,10 +60,7 @@ def configure(preset: str, changes: Mapping[str, Any]) -> RunConfig:
     tower = PRESETS[preset].tower.changed(dict(changes.get("tower", {})))
     if tower.floor_file:
         tower = tower.changed({"floor_file": tower.floor_file.resolve()})
-    try:
-        return RunConfig(**{**dict(PRESETS[preset]), **changes, "tower": tower})
-    except ValidationError as error:
-        raise ValueError(one_sentence(error, RunConfig)) from None
+    return RunConfig(**{**dict(PRESETS[preset]), **changes, "tower": tower})
 
 
 def departures(config: RunConfig) -> list[dict[str, str]]:

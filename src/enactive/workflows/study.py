@@ -16,6 +16,7 @@ from enactive.workflows.presets import FRAMES, TOWERS, Device, Preset, configure
 from enactive.workflows.progress import say
 from enactive.workflows.record import check_frames, record
 from enactive.workflows.report import report
+from enactive.workflows.runs import make_envs
 from enactive.workflows.train import train_agent
 
 KIND, VERSION = "study", 1
@@ -39,6 +40,7 @@ def study(
     check_frames(frames)
     check_towers(towers)
     choose_device(device)
+    make_envs(config, 1, pixels=False).reset()  # A bad floor file must not claim the folder.
     settings = {"agent": config.model_dump(mode="json"), "frames": frames, "towers": towers}
     name = f"agent-seed{config.seed}"
     run, recording = folder / "runs" / name, folder / "recordings" / f"{name}.h5"

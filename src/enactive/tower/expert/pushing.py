@@ -112,7 +112,7 @@ def plan_push(world: Record, room: Record, desk: Record, target: Record) -> bool
         east, north = cube.x - CONTACT * SIDE_X[facing], cube.z - CONTACT * SIDE_Z[facing]
         if math.hypot(east - world.body.x, north - world.body.z) < MARGIN and distance[facing, row, column] < least:
             least, side = distance[facing, row, column], facing
-    if cube.base < 0 or least >= FAR:
+    if cube.bottom < 0 or least >= FAR:
         return False
     while distance[side, row, column] > 0:
         row, column = row + SIDE_Z[side], column + SIDE_X[side]

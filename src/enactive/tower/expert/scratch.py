@@ -70,8 +70,8 @@ def fingerprint(world: Record) -> float:
     """A number that differs between any two states in which the same action might not be right."""
     body, room = world.body, world.rooms[world.body.room]
     digest = float(world.tower % 9973 + world.floor + world.ticks + world.settings.clock)
-    for row in range(world.size):
-        for column in range(world.size):
+    for row in range(world.room_size):
+        for column in range(world.room_size):
             digest = _mix(digest, float(room.tiles[row, column]))
     for index in range(room.thing_count):
         thing = room.things[index]

@@ -165,11 +165,11 @@ def estimate(world: Record, desk: Record) -> tuple[float, bool]:
         arrived = errand.task == Task.LEAVE and body.room == room.doors[errand.side].neighbour
         return 0.0 if arrived else FAR, arrived
     if errand.task == Task.PUSH:
-        return (FAR, False) if room.things[errand.cube].base < 0 else _push(world, room, desk)
+        return (FAR, False) if room.things[errand.cube].bottom < 0 else _push(world, room, desk)
     remaining, done = _walk(world, room, desk), errand.task == Task.IDLE
     if errand.task == Task.FETCH:
         thing = room.things[errand.thing]
-        height = max(thing.base - PICKUP_HOVER, 0.0)
+        height = max(thing.bottom - PICKUP_HOVER, 0.0)
         near = math.hypot(thing.x - body.x, thing.z - body.z) < CLIMB_RANGE
         remaining, done = remaining + height - near * clamp(body.y, 0.0, height), not thing.present
     elif errand.task == Task.RESET and errand.cube != NOTHING:

@@ -77,7 +77,7 @@ class Drawing(NamedTuple):
 
     def threshold(self, room: Place, side: int) -> Place:
         """The tile inside the door on `side`."""
-        return self.tiles_of(room)[door_tile(SimpleNamespace(size=self.size), side)]
+        return self.tiles_of(room)[door_tile(SimpleNamespace(room_size=self.size), side)]
 
     def doorway(self, room: Place, side: int) -> Place:
         return _toward(self.threshold(room, side), side)

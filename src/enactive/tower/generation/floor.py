@@ -29,7 +29,7 @@ def _draw_difficulty(world: Record) -> None:
         band = min(world.floor // EASY_SIZE_BAND, 2)
         for first in EASY_TIER_FLOORS:
             world.tier += world.floor >= first
-    world.size = 3 + band // 2 + band % 2 * below(world.dice, 2)
+    world.room_size = 3 + band // 2 + band % 2 * below(world.dice, 2)
 
 
 @scalar

@@ -55,12 +55,12 @@ def _add(room: Record, kind: Kind, x: float, z: float, width: float, base: float
     thing = room.things[room.thing_count]
     room.thing_count += 1
     thing.kind, thing.present, thing.anchor = kind.value, True, NOTHING
-    thing.x, thing.z, thing.base, thing.top = x, z, base, top
+    thing.x, thing.z, thing.bottom, thing.top = x, z, base, top
     thing.home_x, thing.home_z, thing.home_top = x, z, top
     thing.half_x = thing.half_z = width / 2
     thing.solid = kind == Kind.CUBE or Kind.PILLAR.value <= kind.value <= Kind.ARM.value
     thing.deadly = kind.value >= Kind.FLAMER.value
-    thing.round = kind in (Kind.KEY, Kind.ORB, Kind.PILLAR) or (thing.deadly and kind != Kind.FLAME)
+    thing.is_round = kind in (Kind.KEY, Kind.ORB, Kind.PILLAR) or (thing.deadly and kind != Kind.FLAME)
     return thing
 
 
@@ -151,8 +151,8 @@ def _add_pillars(world: Record, room: Record) -> None:
             grounded = True
             for rows in range(inset + 1):
                 for columns in range(inset + 1):
-                    row = world.size - 1 - rows if north else rows
-                    column = world.size - 1 - columns if east else columns
+                    row = world.room_size - 1 - rows if north else rows
+                    column = world.room_size - 1 - columns if east else columns
                     grounded &= has_ground(room.tiles[row, column])
             if grounded:
                 x, z = room.x + (2 * east - 1) * reach, room.z + (2 * north - 1) * reach
@@ -161,9 +161,9 @@ def _add_pillars(world: Record, room: Record) -> None:
 
 @scalar
 def furnish(world: Record, room: Record, pillars: bool, scattered: bool) -> None:
-    room.x, room.z = room.cell_x * (world.size + 1) * TILE, room.cell_z * (world.size + 1) * TILE
-    for row in range(world.size):
-        for column in range(world.size):
+    room.x, room.z = room.cell_x * (world.room_size + 1) * TILE, room.cell_z * (world.room_size + 1) * TILE
+    for row in range(world.room_size):
+        for column in range(world.room_size):
             tile, x, z = room.tiles[row, column], room.x + tile_centre(world, column), room.z + tile_centre(world, row)
             room.has_pits |= not has_ground(tile)
             pillars &= tile != Tile.CHASER

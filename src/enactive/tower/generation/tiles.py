@@ -56,7 +56,7 @@ def _bit(row: int, column: int) -> int:
 def _free_tile(world: Record, taken: int) -> tuple[int, int]:
     """A random tile outside `taken`. Callers leave at least one."""
     while True:
-        row, column = below(world.dice, world.size), below(world.dice, world.size)
+        row, column = below(world.dice, world.room_size), below(world.dice, world.room_size)
         if not taken & _bit(row, column):
             return row, column
 
@@ -65,10 +65,14 @@ def _free_tile(world: Record, taken: int) -> tuple[int, int]:
 def _add_shuttle(world: Record, room: Record, taken: int, eastward: Tile, lane: Tile) -> int:
     """Lay a ferry or a patrol over two free tiles side by side, and return the tiles taken."""
     for _ in range(ATTEMPTS):
-        row, column, north = below(world.dice, world.size), below(world.dice, world.size), below(world.dice, 2)
+        row, column, north = (
+            below(world.dice, world.room_size),
+            below(world.dice, world.room_size),
+            below(world.dice, 2),
+        )
         far_row, far_column = row + north, column + 1 - north
         both = _bit(row, column) | _bit(far_row, far_column)
-        if max(far_row, far_column) < world.size and not taken & both:
+        if max(far_row, far_column) < world.room_size and not taken & both:
             room.tiles[row, column], room.tiles[far_row, far_column] = eastward.value + north, lane.value
             return taken | both
     return taken
@@ -81,7 +85,7 @@ def _add_enemies(world: Record, room: Record, taken: int) -> int:
         row, column = _free_tile(world, taken)
         room.tiles[row, column] = Tile.FLAMER.value
         taken |= _bit(row, column)
-    if (tier >= 6 or (tier == 5 and world.size == 5 and room.role == Role.KEY)) and happens(dice, OPTIONAL):
+    if (tier >= 6 or (tier == 5 and world.room_size == 5 and room.role == Role.KEY)) and happens(dice, OPTIONAL):
         taken = _add_shuttle(world, room, taken, Tile.PATROL_EAST, Tile.FLAT)
     if tier >= 7 and room.role != Role.PUZZLE and happens(dice, OPTIONAL):
         row, column = _free_tile(world, taken)
@@ -96,8 +100,8 @@ def _reached(world: Record, start: int, blocked: int) -> int:
     reached, before = start, 0
     while reached != before:
         before = reached
-        for row in range(world.size):
-            for column in range(world.size):
+        for row in range(world.room_size):
+            for column in range(world.room_size):
                 if _borders(world, reached, row, column) and not blocked & _bit(row, column):
                     reached |= _bit(row, column)
     return reached
@@ -107,7 +111,11 @@ def _reached(world: Record, start: int, blocked: int) -> int:
 def _borders(world: Record, tiles: int, row: int, column: int) -> bool:
     for side in range(4):
         next_row, next_column = row + SIDE_Z[side], column + SIDE_X[side]
-        if 0 <= next_row < world.size and 0 <= next_column < world.size and tiles & _bit(next_row, next_column):
+        if (
+            0 <= next_row < world.room_size
+            and 0 <= next_column < world.room_size
+            and tiles & _bit(next_row, next_column)
+        ):
             return True
     return False
 
@@ -120,8 +128,8 @@ def _bridge(world: Record, room: Record, start: int, bridge: Tile) -> None:
     """
     while True:
         pits = flamers = everything = 0
-        for row in range(world.size):
-            for column in range(world.size):
+        for row in range(world.room_size):
+            for column in range(world.room_size):
                 everything |= _bit(row, column)
                 if room.tiles[row, column] == Tile.PIT:
                     pits |= _bit(row, column)
@@ -144,8 +152,8 @@ def _draw_puzzle(world: Record, room: Record, taken: int, start: int) -> None:
         room.items[row, column] = item.value
         taken |= _bit(row, column)
     taken = _add_enemies(world, room, taken)
-    for row in range(world.size):
-        for column in range(world.size):
+    for row in range(world.room_size):
+        for column in range(world.room_size):
             if world.tier >= 4 and not taken & _bit(row, column) and happens(world.dice, PUZZLE_PIT_CHANCE):
                 room.tiles[row, column] = Tile.PIT.value
     _bridge(world, room, start, Tile.FLAT)
@@ -155,8 +163,8 @@ def _draw_puzzle(world: Record, room: Record, taken: int, start: int) -> None:
 def draw_tiles(world: Record, room: Record) -> None:
     """Fill `room.tiles` and `room.items`. The tile inside each door stays plain ground."""
     tier, dice = world.tier, world.dice
-    for row in range(world.size):
-        for column in range(world.size):
+    for row in range(world.room_size):
+        for column in range(world.room_size):
             room.tiles[row, column], room.items[row, column] = Tile.FLAT.value, Kind.NONE.value
     doors = start = 0
     for side in range(4):
@@ -176,12 +184,12 @@ def draw_tiles(world: Record, room: Record) -> None:
     if tier >= 5 and happens(dice, FERRY_CHANCE):
         taken = _add_shuttle(world, room, taken, Tile.FERRY_EAST, Tile.FERRY_LANE)
     chasm = tier >= 4 and room.role == Role.KEY and happens(dice, CHASM_CHANCE)
-    for row in range(world.size):
-        for column in range(world.size):
+    for row in range(world.room_size):
+        for column in range(world.room_size):
             if not taken & _bit(row, column):
                 room.tiles[row, column] = weighted(dice, CHASM if chasm else ORDINARY[tier])
     _bridge(world, room, start, Tile.ISLAND)
-    for _ in range(world.size - 1 if tier > 0 else 0):
+    for _ in range(world.room_size - 1 if tier > 0 else 0):
         row, column = _free_tile(world, doors)
         if happens(dice, OPTIONAL) and not taken & _bit(row, column) and holds_items(room.tiles[row, column]):
             room.items[row, column] = Kind.ORB.value

@@ -77,7 +77,7 @@ def _add_flame(canvas: Record, thing: Record, seconds: float) -> None:
     """Puffs that swell as they stream away from the nozzle."""
     for puff in range(FLAME_PUFFS):
         along = (puff + 3 * seconds % 1) / FLAME_PUFFS
-        reach, radius, height = (2 * along - 1) * thing.half_z, 0.25 + 0.3 * along, (thing.base + thing.top) / 2
+        reach, radius, height = (2 * along - 1) * thing.half_z, 0.25 + 0.3 * along, (thing.bottom + thing.top) / 2
         place = (thing.x + reach * math.sin(thing.yaw), thing.z + reach * math.cos(thing.yaw), 0.0)
         _add(canvas, Shape.PICTURE, Surface.FLAME, place, (radius, 0.0, height - radius, height + radius))
 
@@ -105,12 +105,12 @@ def add_things(world: Record, room: Record, canvas: Record) -> None:
         elif thing.kind == Kind.SHOT or thing.kind <= Kind.ORB:
             ground = 0.0 if thing.anchor == NOTHING else room.things[thing.anchor].top
             _add_shadow(canvas, thing.x, thing.z, 0.7 * thing.half_x, ground)
-            _add(canvas, Shape.PICTURE, surface, place, (thing.half_x, 0.0, thing.base, thing.top))
+            _add(canvas, Shape.PICTURE, surface, place, (thing.half_x, 0.0, thing.bottom, thing.top))
         elif thing.deadly:
             _add_robot(canvas, thing)
         else:
-            shape = Shape.CYLINDER if thing.round else Shape.BOX
-            prop = _add(canvas, shape, surface, place, (thing.half_x, thing.half_z, thing.base, thing.top))
+            shape = Shape.CYLINDER if thing.is_round else Shape.BOX
+            prop = _add(canvas, shape, surface, place, (thing.half_x, thing.half_z, thing.bottom, thing.top))
             if thing.kind == Kind.BLOCK or thing.kind == Kind.PLATFORM:
                 prop.stretch = 1 / (2 * thing.half_x)
 

@@ -31,7 +31,7 @@ def _tiled(
     world: Record, room: Record, canvas: Record, surface: Surface, height: float, near: float, far: float, light: float
 ) -> None:
     """A level strip whose texture repeats with the room's tiles."""
-    corner = world.size / 2 + TILE_OFFSET
+    corner = world.room_size / 2 + TILE_OFFSET
     u, v = (canvas.x - room.x) * (1 / TILE) + corner, (canvas.z - room.z) * (1 / TILE) + corner
     mapping = (u, v, canvas.ray_x * (1 / TILE), canvas.ray_z * (1 / TILE))
     flat(canvas, height, near, far, slot_of(surface, canvas.theme), mapping, TILE, light)
@@ -41,7 +41,7 @@ def _tiled(
 def _along_tile(world: Record, room: Record, canvas: Record, side: int, depth: float) -> float:
     """How far across its tile, from 0 to 1, the ray is when it meets something that faces `side`."""
     along = canvas.x - room.x + depth * canvas.ray_x if side % 2 == 0 else canvas.z - room.z + depth * canvas.ray_z
-    tiles = along * (1 / TILE) + world.size / 2 + TILE_OFFSET
+    tiles = along * (1 / TILE) + world.room_size / 2 + TILE_OFFSET
     return tiles - int(tiles)
 
 
@@ -65,7 +65,7 @@ def _paint_ground(world: Record, room: Record, canvas: Record, near: float, far:
         x, z = room.x + (column + 0.5) * TILE - half_room(world), room.z + (row + 0.5) * TILE - half_room(world)
         edge, side = _leave_square(canvas, x, z, TILE / 2)
         ground, row, column = has_ground(room.tiles[row, column]), row + SIDE_Z[side], column + SIDE_X[side]
-        at_wall = not (0 <= row < world.size and 0 <= column < world.size)
+        at_wall = not (0 <= row < world.room_size and 0 <= column < world.room_size)
         edge = far if at_wall else max(edge, start)
         if ground != (at_wall or has_ground(room.tiles[row, column])):
             if ground:

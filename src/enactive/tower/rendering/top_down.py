@@ -45,7 +45,7 @@ def _in_doorway(world: Record, room: Record, side: int, deep: float, wide: float
 
 def _shapes(world: Record, room: Record) -> list[tuple[list[tuple[float, float]], str | tuple[int, ...]]]:
     shapes: list = [(_rectangle(room.x, room.z, half_room(world), half_room(world)), GROUND)]
-    for row, column in np.ndindex(world.size, world.size):
+    for row, column in np.ndindex(world.room_size, world.room_size):
         if not has_ground(room.tiles[row, column]):
             x, z = room.x + tile_centre(world, column), room.z + tile_centre(world, row)
             shapes.append((_rectangle(x, z, TILE / 2, TILE / 2), PIT))
@@ -64,7 +64,7 @@ def _shapes(world: Record, room: Record) -> list[tuple[list[tuple[float, float]]
                 for angle in np.linspace(0, math.tau, 17)
             ]
             square = _rectangle(thing.x, thing.z, thing.half_x, thing.half_z, thing.yaw)
-            outline = _turned(thing.x, thing.z, 0.0, circle) if thing.round else square
+            outline = _turned(thing.x, thing.z, 0.0, circle) if thing.is_round else square
             shapes.append((outline, THING_COLOURS.get(Kind(thing.kind), DANGER)))
     return shapes
 

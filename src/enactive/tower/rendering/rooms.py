@@ -23,6 +23,7 @@ from enactive.tower.rules import CEILING, DOOR_HALF_WIDTH, DOOR_HEIGHT, LEAF_REC
 from enactive.tower.state import NOTHING, Door, Record
 
 CEILING_LIGHT, DOORWAY_LIGHT, DOOR_LIGHT = AMBIENT + 6.0, AMBIENT - 14.0, AMBIENT + 55.0
+PIT_LIGHT = AMBIENT / 2  # Dark enough to tell from the floor across a room.
 TILE_OFFSET = 8  # Keeps texture coordinates above zero in the doorways west and south of a room.
 
 
@@ -72,7 +73,7 @@ def _paint_ground(world: Record, room: Record, canvas: Record, near: float, far:
                 _tiled(world, room, canvas, Surface.FLOOR, 0.0, start, edge, light)
             else:
                 u, slot = _along_tile(world, room, canvas, side, edge), slot_of(Surface.MASONRY, canvas.theme)
-                upright(canvas, edge, PIT_BOTTOM, 0.0, slot, u, 0.0, 1 / TILE, DOORWAY_LIGHT)
+                upright(canvas, edge, PIT_BOTTOM, 0.0, slot, u, 0.0, 1 / TILE, PIT_LIGHT)
                 _tiled(world, room, canvas, Surface.ABYSS, PIT_BOTTOM, start, edge, 0.0)
             start = edge
         if at_wall:

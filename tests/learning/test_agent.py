@@ -29,13 +29,16 @@ def test_the_published_shapes_and_spreads():
         assert layer.weight.std().item() == pytest.approx(cut * sigma, rel=0.03)
 
 
-@pytest.mark.parametrize("scaling", ["unit", "centred"])
+@pytest.mark.parametrize("scaling", ["unit", "centred", "opponent"])
 def test_the_visual_code_matches_a_plain_computation(scaling):
     agent, seen = small(image_scaling=scaling), observations()
     before = seen["image"].copy()
     x = torch.tensor(before / 255, dtype=torch.float32).permute(0, 3, 1, 2).contiguous()
-    x = 6 * (x - x.mean((2, 3), keepdim=True)) if scaling == "centred" else x
-    for layer, stride in ((agent.visual.convolutions[0], 4), (agent.visual.convolutions[2], 2)):
+    x = 6 * (x - x.mean((2, 3), keepdim=True)) if scaling != "unit" else x
+    if scaling == "opponent":
+        brightness = x.mean(1, keepdim=True)
+        x = 3 * (x - brightness) + 0.2 * brightness
+    for layer, stride in ((agent.visual.first, 4), (agent.visual.second, 2)):
         x = functional.elu(functional.conv2d(x, layer.weight, layer.bias, stride))
     x = x.permute(0, 2, 3, 1).flatten(1)
     for layer in agent.visual.dense[::2]:

@@ -38,8 +38,8 @@ class Recipe(BaseModel):
     """The value loss's weight."""
     max_gradient_norm: float | None = Field(None, gt=0)
     """Longer gradients are shortened to this."""
-    image_scaling: Literal["unit", "centred"] = "unit"
-    """Pixels from 0 to 1, or with each image's mean colour removed and the contrast raised."""
+    image_scaling: Literal["unit", "centred", "opponent"] = "unit"
+    """Pixels from 0 to 1; less each image's mean colour, at higher contrast; or that, with hue above brightness."""
     vector_scaling: Literal["paper", "standard"] = "paper"
     """Standardise the vector by the spread of its mean over worlds, or by its own spread."""
     initialisation: Literal["paper", "orthogonal"] = "paper"

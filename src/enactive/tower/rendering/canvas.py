@@ -19,7 +19,8 @@ from enactive.tower.rules import MAX_IMAGE_SIZE, TILE
 from enactive.tower.state import MAX_ROOMS, Record, record
 
 MAX_PROPS = 1024  # A ray that lines up several doorways sees into only a few rooms.
-LANES = 16
+LANE_BITS = 4
+LANES = 1 << LANE_BITS
 NEAR = 1e-3
 
 # Light runs from 0, black, through all of the ambient light to all of the sun as well.
@@ -66,7 +67,7 @@ def row_at(canvas: Record, height: float, depth: float) -> int:
 
 @scalar
 def _blocks(first: int, last: int) -> range:
-    return range(first // LANES, (last + LANES - 1) // LANES if last > first else 0)
+    return range(first >> LANE_BITS, (last + LANES - 1) >> LANE_BITS if last > first else 0)
 
 
 @scalar
@@ -101,6 +102,8 @@ def upright(
 ) -> None:
     """A vertical strip from `low` to `high`. Its texture hangs from the height `top`, `stretch` repeats to a unit."""
     first, last = row_at(canvas, high, depth), row_at(canvas, low, depth)
+    if last <= first:
+        return
     start, size = texture_column(slot, u, canvas.focal / (depth * stretch))
     distance, begin, end, full = float32(depth), float32(first), float32(last), float32(light)
     v_level, v_slope = float32((top - canvas.y) * stretch), float32(-depth * stretch)
@@ -132,6 +135,8 @@ def flat(
     `mapping` is the texture's (u, v) at the camera, and their gain per unit of depth; both stay above zero.
     """
     first, last = _flat_rows(canvas, height, near, far)
+    if last <= first:
+        return
     rise, begin, end = float32(height - canvas.y), float32(first), float32(last)
     u, v, u_gain, v_gain = float32(mapping[0]), float32(mapping[1]), float32(mapping[2]), float32(mapping[3])
     scale, base = float32(SHARPNESS * width / abs(height - canvas.y)), int32(slot << (SLOT_BITS + 8) | int(light))
@@ -141,8 +146,9 @@ def flat(
             distance, old_depth, old_code = rise * canvas.run[row], canvas.depth[row], canvas.code[row]
             shown = (canvas.row[row] >= begin) & (canvas.row[row] < end) & (distance < old_depth)
             size = _level(scale * canvas.detail[row])
-            column = int32(size) + _texel(size, u + u_gain * distance)
-            code = int32(base + ((column * int32(size) + _texel(size, v + v_gain * distance)) << 8))
+            # In floats, which hold these integers exactly. Numba would widen integer arithmetic to 64 bits.
+            column, down = float32(_texel(size, u + u_gain * distance)), float32(_texel(size, v + v_gain * distance))
+            code = int32(base + int32(((size + column) * size + down) * float32(256)))
             canvas.depth[row] = distance if shown else old_depth
             canvas.code[row] = code if shown else old_code
 

@@ -35,9 +35,8 @@ def _paint_column(world: Record, canvas: Record, atlas: np.ndarray, column: int,
     across = (column + 0.5 - canvas.size / 2) / canvas.focal
     canvas.ray_x, canvas.ray_z = canvas.sin + across * canvas.cos, canvas.cos - across * canvas.sin
     canvas.column, canvas.top, canvas.bottom = column, 0, canvas.size
-    for block in range((canvas.size + LANES - 1) // LANES):
-        for lane in range(LANES):
-            canvas.depth[np.uint64(block * LANES + lane)] = FAR
+    for row in range(np.uint64((canvas.size + LANES - 1) // LANES * LANES)):
+        canvas.depth[row] = FAR
     paint_rooms(world, canvas, atlas)
     canvas.top, canvas.bottom = 0, canvas.size
     paint_props(canvas, atlas, 0, avatar_props)

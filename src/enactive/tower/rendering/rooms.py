@@ -72,9 +72,13 @@ def _paint_ground(world: Record, room: Record, canvas: Record, near: float, far:
             if ground:
                 _tiled(world, room, canvas, Surface.FLOOR, 0.0, start, edge, light)
             else:
+                bottom = canvas.bottom
+                if start > near:  # The ground in front hides all that lies under its edge.
+                    canvas.bottom = row_at(canvas, 0.0, start)
                 u, slot = _along_tile(world, room, canvas, side, edge), slot_of(Surface.MASONRY, canvas.theme)
                 upright(canvas, edge, PIT_BOTTOM, 0.0, slot, u, 0.0, 1 / TILE, PIT_LIGHT)
                 _tiled(world, room, canvas, Surface.ABYSS, PIT_BOTTOM, start, edge, 0.0)
+                canvas.bottom = bottom
             start = edge
         if at_wall:
             break

@@ -1,4 +1,4 @@
-"""Time and peak memory of all analyses, and of the report, on synthetic recordings of 256 units.
+"""Time and peak memory of all analyses and concepts, and of the report, on synthetic recordings of 256 units.
 
     python benchmarks/analysis.py [--frames 4000 40000] [--networks 1 2] [--repeats 3]
 
@@ -79,7 +79,7 @@ def measure(recording: Path, folder: Path) -> tuple[float, float, float]:
     from enactive.workflows.report import report
 
     start = time.perf_counter()
-    write_analysis([recording], folder)
+    write_analysis(recording, folder, stimuli=recording)
     analysed = time.perf_counter()
     report(folder)
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss  # Bytes on macOS, and KB elsewhere.

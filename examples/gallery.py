@@ -104,7 +104,9 @@ def main(folder: Path) -> None:
     room = staged("L", near=". k 1o")
     save_sheet(folder / "themes.webp", {theme: smooth(room.with_theme(theme), 256) for theme in THEMES}, 5)
 
-    doors = {name: staged(mark, far="c . t" if mark == "Z" else ". . .", start="1.5 1 0") for name, mark in DOORS.items()}
+    doors = {
+        name: staged(mark, far="c . t" if mark == "Z" else ". . .", start="1.5 1 0") for name, mark in DOORS.items()
+    }
     loop = (Path(__file__).parent / "floors" / "everything.txt").read_text(encoding="utf-8")
     doors["one-way, from behind"] = opened(loop.replace("theme: industrial", "theme: ancient\nstart: 1.5 6 0"))
     doors["entrance"] = staged(start="1.5 -1 180")

@@ -109,14 +109,25 @@ def planted_study(make_recording, tmp_path_factory):
     folder = tmp_path_factory.mktemp("planted")
     (folder / "tables").mkdir()
     tables = {
-        "performance": "network,seed,towers,mean_floor,low,high,max_floor,mean_reward,mean_steps\n"
-        "agent,3,2,6.5,5.9,7.1,7,8.0,900\nuntrained,3,2,0.5,0.1,0.9,1,0.6,300\nrandom,3,2,0.0,0.0,0.0,0,0.1,300\n",
+        "performance": "network,seed,towers,mean_floor,low,high,max_floor,mean_doors,mean_reward,mean_steps\n"
+        "agent,3,2,6.5,5.9,7.1,7,9,8,900\nuntrained,3,2,0.5,0.1,0.9,1,1,0.6,300\nrandom,3,2,0,0,0,0,1,0.1,300\n",
         "episodes": "network,seed,tower,floor,reward,steps\nagent,3,0,6,7,800\nagent,3,1,7,9,1000\n"
         "untrained,3,0,0,0,300\nuntrained,3,1,1,1.2,300\nrandom,3,0,0,0,300\nrandom,3,1,0,0.2,300\n",
-        "learning": "step,mean_floor,mean_reward,entropy,active_fraction\n1000,,,3.9,0.5\n2000,3.0,3.5,2.0,0.2\n",
+        "learning": "network,step,mean_floor,mean_reward,entropy\nagent,1000,,,3.9\nagent,2000,3.0,3.5,2.0\n",
     }
     for name, content in tables.items():
         (folder / "tables" / f"{name}.csv").write_text(content, encoding="utf-8")
-    write_analysis([make_recording(folder / "recording.h5", frames=480)], folder)
+    write_analysis(make_recording(folder / "recording.h5", frames=480), folder)
     report(folder)
     return folder
+
+
+@pytest.fixture(scope="session")
+def small_study(tmp_path_factory):
+    """A real study of every learner, too short for any to learn, and the keywords that made it."""
+    from enactive.workflows.study import study
+
+    keywords = {"image_size": 36, "envs": 8, "horizon": 16, "minibatch": 64, "steps": 512, "seed": 4, "device": "cpu"}
+    keywords |= {"frames": 700, "towers": 3, "per_label": 24, "controls": {"frames": 600, "steps": 1024}}
+    keywords["learners"] = ["autoencoder", "classifier", "clone", "curious"]
+    return study(tmp_path_factory.mktemp("study"), **keywords).parent, keywords

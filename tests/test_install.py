@@ -8,7 +8,8 @@ from pathlib import Path
 import pytest
 
 ROOT = Path(__file__).parents[1]
-STUDY = "study quick --out found --steps 2048 --image-size 36 --frames 200 --towers 2"
+STUDY = "study quick --out found --steps 2048 --image-size 36 --frames 200 --towers 2 "
+STUDY += "--per-label 20 --control-frames 500 --control-steps 500"
 
 
 @pytest.mark.slow

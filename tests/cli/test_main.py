@@ -4,10 +4,10 @@ import sys
 
 import pytest
 
-from enactive.cli.main import COMMANDS, main
+from enactive.cli.main import COMMANDS, LEARNERS, main
 
 
-@pytest.mark.parametrize("words", [[], *([name] for name in COMMANDS), ["train", "agent"]])
+@pytest.mark.parametrize("words", [[], *([name] for name in COMMANDS), *(["train", name] for name in LEARNERS)])
 def test_every_command_has_help(words, capsys):
     with pytest.raises(SystemExit) as stop:
         main([*words, "--help"])
@@ -46,6 +46,14 @@ def test_flags_are_laid_over_the_preset(tmp_path, monkeypatch, capsys):
         ("train agent --out new --envs 1 --horizon 2", "minibatch is 256"),
         ("train agent --out new --image-size 1024 --horizon 1000", "the limit is 16 GiB"),
         ("train agent --out new --tower.starting-floor 100", "starting_floor is 100"),
+        ("train agent --out new --curiosity rnd", "set motive"),
+        ("train clone --out new", "needs an agent"),
+        ("train autoencoder --out new --agent absent", "absent holds no run"),
+        ("train classifier --out new --frames 9999999", "the limit is 16 GiB"),
+        ("study --out new --per-label 2", "per_label is 2"),
+        ("study --out new --control-frames 2", "frames is 2"),
+        ("stimuli absent --out new.h5", "holds no run"),
+        ("concepts absent.npy --out new", "absent.npy"),
         ("evaluate new", "holds no run"),
         ("record new --out new.h5", "holds no run"),
         ("analyze absent.npy --out new", "absent.npy"),

@@ -46,7 +46,7 @@ def test_damaged_results_are_named(tmp_path, name, read):
 
 
 def test_the_docs_list_every_table_and_column():
-    docs = (Path(__file__).parents[2] / "docs" / "analyses.md").read_text(encoding="utf-8")
+    docs = "".join(page.read_text(encoding="utf-8") for page in (Path(__file__).parents[2] / "docs").glob("*.md"))
     for name, columns in ANALYSIS_TABLES.items():
         assert f"| `{name}` |" in docs
         assert [column for column in columns if f"`{column}`" not in docs] == []

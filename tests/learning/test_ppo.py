@@ -7,8 +7,8 @@ import torch
 from gymnasium import spaces
 from gymnasium.vector import AutoresetMode, SyncVectorEnv
 
+from enactive.learning.acting import AgentTrainer
 from enactive.learning.config import Recipe
-from enactive.learning.training import Trainer
 
 DEVICES = [
     "cpu",
@@ -59,7 +59,7 @@ class Steady(Toy):
 def trained(make, updates, device="cpu", **changes):
     settings = {"envs": 8, "horizon": 16, "minibatch": 64, "epochs": 2, "learning_rate": 1e-3} | changes
     envs = SyncVectorEnv([make] * 8, autoreset_mode=AutoresetMode.SAME_STEP)
-    trainer = Trainer(envs, Recipe(**settings), torch.device(device), {})
+    trainer = AgentTrainer(envs, Recipe(**settings), torch.device(device), {})
     return trainer, [trainer.advance() for _ in range(updates)]
 
 
@@ -86,4 +86,4 @@ def test_the_first_minibatch_meets_the_policy_that_acted():
 
 def test_envs_that_reset_a_step_late_are_refused():
     with pytest.raises(ValueError, match="SAME_STEP"):
-        Trainer(SyncVectorEnv([DelayedCues]), Recipe(), torch.device("cpu"), {})
+        AgentTrainer(SyncVectorEnv([DelayedCues]), Recipe(), torch.device("cpu"), {})

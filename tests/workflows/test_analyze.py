@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 
 from enactive.data import results
-from enactive.data.tables import ANALYSIS_TABLES, read_table
+from enactive.data.tables import ANALYSIS_TABLES, PAPER_TABLES, read_table
 from enactive.workflows import analyze as workflow
 from enactive.workflows.analyze import analyze, is_analysed, write_analysis
 from enactive.workflows.report import report
@@ -53,7 +53,7 @@ def test_the_authors_activations_give_the_right_answers(reference_data, tmp_path
 
 
 def test_a_recording_gives_every_table_and_its_planted_structure(planted_study):
-    tables = {name: read_table(planted_study, name) for name in ANALYSIS_TABLES if name != "omitted"}
+    tables = {name: read_table(planted_study, name) for name in PAPER_TABLES if name != "omitted"}
     assert_no_gaps(planted_study)
     sparsity = tables["sparsity"].set_index("network")
     assert list(sparsity.index) == ["agent", "untrained"]
@@ -124,10 +124,10 @@ def test_an_interrupted_analysis_is_not_taken_for_a_finished_one(activations, pl
     assert is_analysed(folder)
     with monkeypatch.context() as patch, pytest.raises(OSError, match="no space"):
         patch.setattr(results, "write_table", fill_the_disk)
-        write_analysis([activations], folder)
+        write_analysis(activations, folder)
     assert not is_analysed(folder)
     assert not (folder / "report.html").exists()
-    write_analysis([activations], folder)
+    write_analysis(activations, folder)
     assert is_analysed(folder)
     for name in ("performance.csv", "episodes.csv", "learning.csv"):
         assert (folder / "tables" / name).read_bytes() == (planted_study / "tables" / name).read_bytes()
@@ -150,7 +150,7 @@ def test_a_collapsed_agent_that_goes_nowhere_gives_stated_results(make_recording
             if name != "history/step" and name != "networks/untrained/layers/visual":
                 array[:] = 0
 
-    write_analysis([make_recording(tmp_path / "run.h5", frames=12, change=collapse)], tmp_path)
+    write_analysis(make_recording(tmp_path / "run.h5", frames=12, change=collapse), tmp_path)
     assert_no_gaps(tmp_path)
     assert read_table(tmp_path, "sparsity")["dead_units"].tolist() == [32, 0]
     assert read_table(tmp_path, "geometry")["status"].tolist() == ["the code is constant", "fewer than two classes"]

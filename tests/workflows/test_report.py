@@ -36,17 +36,20 @@ def keep_only(planted_study, folder, *tables):
     return folder
 
 
-def test_the_report_has_every_section_in_order_and_needs_nothing_else(planted_study):
-    page = Page(planted_study / "report.html")
+def test_the_report_has_every_section_in_order_and_needs_nothing_else(small_study):
+    folder = small_study[0]
+    page, drawn = Page(folder / "report.html"), [section.name for section in SECTIONS]
+    if not (folder / "tables" / "exit_values.csv").exists():  # So short a training may never reach an exit.
+        drawn.remove("exits")
     sections = [attributes["id"] for tag, attributes in page.tags if tag == "section"]
-    assert sections == ["findings", "watch", *(section.name for section in SECTIONS), "method"]
+    assert sections == ["findings", "watch", *drawn, "method"]
     assert sections[2] == "learning"
     for address in page.values("src") + page.values("href"):
         assert address.startswith("data:") or address[1:] in page.values("id")
-    for section in SECTIONS:
-        ElementTree.parse(planted_study / "figures" / f"{section.name}.svg")
+    for name in drawn:
+        assert "mathdefault" not in "".join(ElementTree.parse(folder / "figures" / f"{name}.svg").getroot().itertext())
     assert "one seed, and our tower is not Unity's" in page.text
-    assert "image size 168 px 16 px" in page.text
+    assert "image_size 168 36" in page.text and "Of 12 published results" in page.text
     assert not re.search(r"\b(nan|None|inf)\b", page.text)
 
 

@@ -1,4 +1,5 @@
 import errno
+import json
 import subprocess
 import sys
 import time
@@ -10,7 +11,7 @@ import pytest
 from enactive.learning import training
 from enactive.workflows import train
 from enactive.workflows.presets import PRESETS, departures
-from enactive.workflows.train import train_agent
+from enactive.workflows.train import train_agent, train_control
 
 # Episodes end within the run, by falls and shots, so that resets are resumed too.
 TINY = {"image_size": 36, "envs": 8, "horizon": 16, "minibatch": 64, "steps": 2560, "tower": {"starting_floor": 70}}
@@ -108,3 +109,35 @@ def test_the_paper_preset_is_the_published_recipe():
     assert (paper.epochs, paper.discount, paper.trace_decay, paper.tower.rewards) == (1, 0.999, 0.9, "paper")
     assert [row["setting"] for row in departures(paper)] == ["an update learns from"]
     assert {"setting": "image_size", "paper": "168", "here": "64"} in departures(PRESETS["quick"])
+
+
+CONTROL = {"frames": 300, "envs": 12, "minibatch": 8, "steps": 1000, "augment": True, "device": "cpu", "threads": 1}
+
+
+@pytest.mark.parametrize("learner", ["icm", "rnd", "autoencoder", "classifier", "clone"])
+def test_every_other_learner_resumes_to_the_same_bits(unbroken, tmp_path, monkeypatch, learner):
+    def run(folder):
+        if learner in ("icm", "rnd"):
+            return train_agent(folder, **TINY | {"steps": 1280}, motive="curiosity", curiosity=learner)
+        return train_control(learner, folder, unbroken, **CONTROL)
+
+    def interrupt(row, *_):
+        if row["step"] > 600:
+            raise KeyboardInterrupt
+        return ""
+
+    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
+        patch.setattr(training, "CHECKPOINT_SECONDS", 0)
+        patch.setattr(train, "_note", interrupt)
+        patch.setattr(train, "_control_note", interrupt)
+        run(tmp_path / "broken")
+    assert_same_run(run(tmp_path / "broken"), run(tmp_path / "whole"))
+
+
+def test_a_control_takes_its_agents_settings_and_refuses_another_collector(unbroken, tmp_path):
+    settings = json.loads((train_control("classifier", tmp_path, unbroken, **CONTROL) / "run.json").read_text())[
+        "settings"
+    ]
+    assert (settings["image_size"], settings["tower"]["starting_floor"]) == (36, 70)
+    with pytest.raises(ValueError, match=r"collector is [0-9a-f]+ there and expert now"):
+        train_control("classifier", tmp_path, **CONTROL, image_size=36, tower=TINY["tower"])

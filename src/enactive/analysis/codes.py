@@ -64,3 +64,9 @@ def ratio(numerator: np.ndarray, denominator: np.ndarray, otherwise: float = 0.0
     """Elementwise division that gives `otherwise` where the denominator is not positive."""
     result = np.full(np.broadcast(numerator, denominator).shape, otherwise)
     return np.divide(numerator, denominator, out=result, where=denominator > 0)
+
+
+def standardised(code: np.ndarray) -> np.ndarray:
+    """Each unit with mean 0 and variance 1, in float64. A dead unit is 0."""
+    points = code.astype(np.float64) - code[0]
+    return ratio(points - points.mean(0), points.std(0))

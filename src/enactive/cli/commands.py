@@ -3,9 +3,22 @@
 from pathlib import Path
 from typing import Annotated
 
-from tyro.conf import OmitArgPrefixes, Positional, arg
+from tyro.conf import OmitArgPrefixes, Positional, Suppress, arg
 
-from enactive.workflows.presets import FRAMES, TOWERS, Device, Preset, RunConfig, TowerSettings
+from enactive.workflows.presets import (
+    FRAMES,
+    PER_LABEL,
+    REPEATS,
+    TOWERS,
+    Control,
+    ControlConfig,
+    Device,
+    Learner,
+    Preset,
+    Protocol,
+    RunConfig,
+    TowerSettings,
+)
 
 Config = Annotated[RunConfig, arg(name="")]
 
@@ -15,24 +28,40 @@ def study(
     *,
     out: Path,
     config: Config,
+    learners: tuple[Learner, ...] | None = None,
+    control_frames: int | None = None,
+    control_steps: int | None = None,
     frames: int = FRAMES,
     towers: int = TOWERS,
+    per_label: int = PER_LABEL,
     device: Device = "auto",
     threads: int | None = None,
 ) -> None:
-    """Train an agent, evaluate and record it, analyse its code, and write a report. Run it again to resume.
+    """Train an agent and its controls, compare their codes, and write a report. Run it again to resume.
 
     Args:
         preset: The settings that the other flags change.
         out: A new folder, or the one that this command was stopped in.
+        learners: What to train beside the agent; the preset's unless given.
+        control_frames: Frames to collect for the controls; the preset's unless given.
+        control_steps: Frames that each control learns from at most; the preset's unless given.
         frames: Frames to record and analyse.
         towers: Unseen towers to evaluate in.
-        device: Where the network runs.
+        per_label: Stimuli to choose for each label.
+        device: Where the networks run.
         threads: CPU threads; all cores unless given.
     """
     from enactive.workflows.study import study
 
-    print(study(out, preset, frames=frames, towers=towers, device=device, threads=threads, **dict(config)).resolve())
+    controls = {
+        name: value for name, value in (("frames", control_frames), ("steps", control_steps)) if value is not None
+    }
+    sizes = {"frames": frames, "towers": towers, "per_label": per_label}
+    print(
+        study(
+            out, preset, learners=learners, controls=controls, device=device, threads=threads, **sizes, **dict(config)
+        ).resolve()
+    )
 
 
 def train_agent(
@@ -51,44 +80,110 @@ def train_agent(
     print(train_agent(out, preset, device=device, threads=threads, **dict(config)).resolve())
 
 
-def evaluate(run: Positional[Path], towers: int = TOWERS, device: Device = "auto") -> None:
-    """Print how high a trained agent climbs in unseen towers, beside its untrained network and a random policy.
+def train_control(
+    learner: Annotated[Control, Suppress] = "autoencoder",
+    *,
+    out: Path,
+    agent: Path | None = None,
+    preset: Preset = "quick",
+    config: Annotated[ControlConfig, arg(name="")],
+    device: Device = "auto",
+    threads: int | None = None,
+) -> None:
+    """Train a network with the agent's encoder on collected frames. Run it again to resume.
+
+    Args:
+        out: A new folder, or the one that this command was stopped in.
+        agent: The run that collects the frames and sets the defaults below. Without one the scripted expert collects.
+        preset: The settings that the other flags change.
+        device: Where the network runs.
+        threads: CPU threads; all cores unless given.
+    """
+    from enactive.workflows.train import train_control
+
+    print(train_control(learner, out, agent, preset, device=device, threads=threads, **dict(config)).resolve())
+
+
+def evaluate(
+    run: Positional[Path], towers: int = TOWERS, silence: tuple[int, ...] = (), device: Device = "auto"
+) -> None:
+    """Print how well a run's network does its task in unseen towers, beside baselines.
 
     Args:
         run: The folder of a finished run.
-        towers: Towers to play, one episode in each.
+        towers: Towers for an agent or a clone to play, one episode in each.
+        silence: Units of the visual code, 0 to 255, to hold at zero in a further row.
         device: Where the network runs.
     """
     from enactive.workflows.evaluate import evaluate
 
-    print(evaluate(run, towers, device=device)["performance"].to_string(index=False, float_format="{:.2f}".format))
+    scores, *_ = evaluate(run, towers, silence=silence, device=device).values()
+    print(scores.to_string(index=False, float_format="{:.4g}".format))
 
 
-def record(run: Positional[Path], out: Path, frames: int = FRAMES, device: Device = "auto") -> None:
-    """Record a trained agent in unseen towers, with its activations and those of its untrained network.
+def record(runs: Positional[tuple[Path, ...]], out: Path, frames: int = FRAMES, device: Device = "auto") -> None:
+    """Record a trained agent in unseen towers, with the activations of each run and of the untrained network.
 
     Args:
-        run: The folder of a finished run.
+        runs: Folders of finished runs. The first acts, or the scripted expert if it cannot.
         out: A new HDF5 file.
         frames: Frames to record.
-        device: Where the network runs.
+        device: Where the networks run.
     """
     from enactive.workflows.record import record
 
-    print(record(run, out, frames, device=device).resolve())
+    print(record(runs, out, frames, device=device).resolve())
+
+
+def stimuli(runs: Positional[tuple[Path, ...]], out: Path, per_label: int = PER_LABEL, device: Device = "auto") -> None:
+    """Draw a balanced, labelled set of frames from many towers, with the activations of each run.
+
+    Args:
+        runs: Folders of finished runs.
+        out: A new HDF5 file.
+        per_label: Frames to choose for each of the eight labels.
+        device: Where the networks run.
+    """
+    from enactive.workflows.stimuli import stimuli
+
+    print(stimuli(runs, out, per_label, device=device).resolve())
 
 
 def analyze(files: Positional[tuple[Path, ...]], out: Path, labels: Path | None = None) -> None:
     """Analyse recordings or .npy activations, and write tables, figures and a report.
 
     Args:
-        files: Recordings, or arrays of frames by units.
+        files: Recordings, stimulus sets, or arrays of frames by units.
         out: A new folder, or the one that these files were analysed into.
         labels: A CSV table with a row for each frame of the .npy files.
     """
     from enactive.workflows.analyze import REPORT, analyze
 
     analyze(files, out, labels)
+    print((out / REPORT).resolve())
+
+
+def concepts(
+    files: Positional[tuple[Path, ...]],
+    out: Path,
+    labels: Path | None = None,
+    protocol: Protocol = "held-out",
+    repeats: int = REPEATS,
+    sweep: bool = True,
+) -> None:
+    """Measure how well each label is named from a few examples, and write tables, figures and a report.
+
+    Args:
+        files: Stimulus sets, recordings, or arrays of frames by units.
+        out: A new folder, or the one that this command wrote to before.
+        labels: A CSV table with a row for each frame of the .npy files.
+        protocol: Keep the test frames apart from all learning, or test on the examples too, as the paper did.
+        repeats: Draws of examples for each concept.
+        sweep: Also vary the number of examples, the number of patterns and the threshold.
+    """
+    from enactive.workflows.analyze import REPORT, concepts
+
+    concepts(files, out, labels, protocol, repeats=repeats, sweep=sweep)
     print((out / REPORT).resolve())
 
 

@@ -3,18 +3,27 @@
 import argparse
 import functools
 import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import Any, cast
 
 COMMANDS = {
-    "study": "train an agent, analyse its code and write a report",
+    "study": "train an agent and its controls, compare their codes and write a report",
     "train": "train one learner",
-    "evaluate": "measure how high a trained agent climbs in unseen towers",
+    "evaluate": "measure how well a learner does its task in unseen towers",
     "record": "record a trained agent and its activations",
+    "stimuli": "draw a balanced, labelled set of frames, with activations",
     "analyze": "analyse recordings or .npy activations",
+    "concepts": "learn concepts from a few examples",
     "report": "build a report again from its tables",
     "play": "play the tower with the keyboard",
 }
-LEARNERS = {"agent": "a PPO agent that acts in the tower"}
+LEARNERS = {
+    "agent": "a PPO agent that acts in the tower, for rewards or out of curiosity",
+    "autoencoder": "a network that repaints frames",
+    "classifier": "a network that is told what frames show",
+    "clone": "a network that imitates an agent",
+}
 INTERRUPTED = 130
 
 
@@ -37,12 +46,20 @@ def _run(words: list[str], flags: list[str]) -> None:
     import tyro
 
     from enactive.cli import commands
-    from enactive.workflows.presets import PRESETS
+    from enactive.workflows.presets import PRESETS, agent_config, matched_control
 
-    command = getattr(commands, "_".join(words))
-    if "config" in command.__annotations__:
-        # The preset supplies the defaults of the other flags, so it must be known before they are read.
-        command = functools.partial(command, config=PRESETS[_preset_in(flags, PRESETS)])
+    # The preset and the agent supply the defaults of the other flags, so they must be known before those are read.
+    command: Callable[..., None]
+    if words[0] == "train" and words[1] != "agent":
+        early = argparse.ArgumentParser(prog=f"enactive train {words[1]}", add_help=False, allow_abbrev=False)
+        early.add_argument("--agent", type=Path)
+        agent = early.parse_known_args(flags)[0].agent
+        config = matched_control(_preset_in(flags, PRESETS), agent and agent_config(agent))
+        command = functools.partial(commands.train_control, learner=cast(Any, words[1]), config=config)
+    else:
+        command = getattr(commands, "_".join(words))
+        if "config" in command.__annotations__:
+            command = functools.partial(command, config=PRESETS[_preset_in(flags, PRESETS)])
     tyro.cli(command, prog=" ".join(["enactive", *words]), args=flags, config=(tyro.conf.FlagConversionOff,))
 
 

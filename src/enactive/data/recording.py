@@ -3,7 +3,7 @@
 import json
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 from typing import Any
 
 import h5py
@@ -27,6 +27,9 @@ class RecordingWriter:
         for name, rows in arrays.items():
             if name not in self._file:
                 shape = rows.shape[1:]
+                for group in reversed(PurePosixPath(name).parents[:-1]):  # So that names come back in this order.
+                    if str(group) not in self._file:
+                        self._file.create_group(str(group), track_order=True)
                 self._file.create_dataset(
                     name,
                     shape=(0, *shape),
@@ -47,7 +50,7 @@ def write_recording(path: Path, about: Mapping[str, Any]) -> Iterator[RecordingW
     if path.exists():
         raise ValueError(f"{path} already exists; choose another name or delete it")
     # Through a Python file, a full disk is an ordinary OSError and not a failure inside the HDF5 library.
-    with whole(path) as draft, draft.open("wb+") as stream, h5py.File(stream, "w") as file:
+    with whole(path) as draft, draft.open("wb+") as stream, h5py.File(stream, "w", track_order=True) as file:
         file.attrs.update(format=FORMAT, version=VERSION, about=json.dumps(about))
         yield RecordingWriter(file)
 
@@ -82,7 +85,7 @@ class Recording:
         self._file.close()
 
     def __len__(self) -> int:
-        return len(self["episode"])
+        return len(self["episode" if "episode" in self else "tower"])
 
     def __contains__(self, name: str) -> bool:
         return name in self._file

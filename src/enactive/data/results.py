@@ -3,7 +3,7 @@
 import io
 import json
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 from zipfile import BadZipFile
@@ -18,22 +18,23 @@ from enactive.data.tables import ANALYSIS_TABLES, table_path, write_table
 KIND = "results"
 VERSION = 1  # Of the manifest, the tables and the pictures together.
 MANIFEST, PICTURES, REPORT = f"{KIND}.json", "pictures.npz", "report.html"
-CLIP_QUALITY, STILL_QUALITY = 55, 92  # WebP. The clip is most of a report's size.
+CLIP_QUALITY, STILL_QUALITY, LOSSLESS = 55, 92, 100  # WebP. The clip is most of a report's size.
 
 
 @dataclass(frozen=True)
 class Pictures:
-    """What the report shows of one recording."""
+    """What the report shows of one recording, and of one stimulus set."""
 
     clip: list[bytes]  # The first P frames, as WebP.
     clip_codes: dict[str, np.ndarray]  # [P, D] for each network.
     stills: dict[int, bytes]  # Example frames by number, as WebP.
+    plates: dict[str, bytes] = field(default_factory=dict)  # By "plate/row": frames side by side, as WebP.
 
 
 def encode_picture(image: np.ndarray, quality: int) -> bytes:
     """An [H, W, 3] uint8 image as WebP."""
     stream = io.BytesIO()
-    Image.fromarray(image).save(stream, "WEBP", quality=quality)
+    Image.fromarray(image).save(stream, "WEBP", quality=quality, lossless=quality == LOSSLESS)
     return stream.getvalue()
 
 
@@ -77,19 +78,22 @@ def read_pictures(folder: Path) -> Pictures | None:
             codes = {str(name): stored[f"code{number}"] for number, name in enumerate(stored["networks"])}
             clip = [stored[f"clip{frame}"].tobytes() for frame in range(stored["clip_frames"])]
             stills = {int(frame): stored[f"still{frame}"].tobytes() for frame in stored["still_frames"]}
+            plates = {str(name): stored[f"plate{number}"].tobytes() for number, name in enumerate(stored["plates"])}
     except (ValueError, KeyError, EOFError, BadZipFile) as error:
         raise ValueError(f"{path} is damaged ({error}); delete it for a report without pictures") from None
     check_version(path, version, VERSION)
-    return Pictures(clip, codes, stills)
+    return Pictures(clip, codes, stills, plates)
 
 
 def _write_pictures(path: Path, pictures: Pictures) -> None:
     encoded = {f"clip{frame}": picture for frame, picture in enumerate(pictures.clip)}
     encoded |= {f"still{frame}": picture for frame, picture in pictures.stills.items()}
+    encoded |= {f"plate{number}": picture for number, picture in enumerate(pictures.plates.values())}
     arrays: dict[str, Any] = {
         "version": VERSION,
         "networks": list(pictures.clip_codes),
         "clip_frames": len(pictures.clip),
+        "plates": list(pictures.plates),
         "still_frames": list(pictures.stills),
         **{f"code{number}": code for number, code in enumerate(pictures.clip_codes.values())},
         **{name: np.frombuffer(picture, np.uint8) for name, picture in encoded.items()},

@@ -14,7 +14,7 @@ from enactive.data.labels import LabelTable, read_labels
 from enactive.data.recording import Recording
 
 ANALYSED_LAYER = "visual"
-UNTRAINED = "untrained"
+UNTRAINED, PIXELS = "untrained", "pixels"
 MOST_NETWORKS = 12  # What the report's figures have room for.
 
 
@@ -26,6 +26,9 @@ class Network:
     other_layers: dict[str, np.ndarray] = field(default_factory=dict)
     skipped_layers: dict[str, str] = field(default_factory=dict)  # The reason for each.
     values: np.ndarray | None = None  # [T]
+    predictions: dict[str, np.ndarray] = field(default_factory=dict)  # A classifier's [T] probabilities, by label.
+    errors: np.ndarray | None = None  # An autoencoder's [T].
+    shifts: dict[str, dict[str, np.ndarray]] = field(default_factory=dict)  # [M] distances, by measure and change.
 
 
 @dataclass(frozen=True)
@@ -61,6 +64,15 @@ class Source:
     labels: dict[str, np.ndarray] = field(default_factory=dict)
     behaviour: Behaviour | None = None
     ignored_columns: list[str] = field(default_factory=list)  # Of the table of labels.
+    towers: np.ndarray | None = None  # [T], if known.
+    targets: dict[str, np.ndarray] = field(default_factory=dict)  # [T] numbers to read out, NaN where there is none.
+    mean_image_errors: np.ndarray | None = None  # [T]
+    shift_towers: np.ndarray | None = None  # [M], of the moments that were drawn again with one thing changed.
+    pixel_shifts: dict[str, np.ndarray] = field(default_factory=dict)
+
+    @property
+    def frames(self) -> int:
+        return len(self.networks[0].code)
 
 
 def read_sources(files: Sequence[Path | str], labels: Path | str | None = None) -> list[Source]:
@@ -123,7 +135,36 @@ def _read_recording(path: Path, prefix: str) -> Source:
         labels = {name: _per_frame(recording, f"labels/{name}") > 0 for name in recording.names("labels")}
         _check_pictures(recording)
         networks.sort(key=lambda network: ["actor", "other", UNTRAINED].index(network.role))
-        return Source(path, networks, labels, _read_behaviour(recording))
+        return Source(
+            path,
+            networks,
+            labels,
+            None if recording.about.get("kind") == "stimuli" else _read_behaviour(recording),
+            towers=_per_frame(recording, "tower" if "tower" in recording else "episode"),
+            targets={name: _target(recording, f"targets/{name}") for name in recording.names("targets")},
+            mean_image_errors=_if_present(recording, "mean_image_errors"),
+            shift_towers=recording["shifts/tower"][:] if "shifts" in recording else None,
+            pixel_shifts=_shifts(recording, "shifts/pixels"),
+        )
+
+
+def _if_present(recording: Recording, name: str) -> np.ndarray | None:
+    return _per_frame(recording, name) if name in recording else None
+
+
+def _target(recording: Recording, name: str) -> np.ndarray:
+    stored = recording[name]
+    if stored.shape != (len(recording),) or stored.dtype.kind != "f":
+        raise ValueError(f"{recording.path}: {name} must hold one floating-point number for each frame")
+    return stored[:]
+
+
+def _shifts(recording: Recording, group: str) -> dict[str, np.ndarray]:
+    changes = recording.names(group)
+    return {
+        change: _checked(recording, f"{group}/{change}", len(recording["shifts/tower"]), ("moment",))
+        for change in dict.fromkeys([*changes, "door", "other_frame"] if changes else [])
+    }
 
 
 def _check_pictures(recording: Recording) -> None:
@@ -144,14 +185,19 @@ def _read_network(recording: Recording, name: str, prefix: str) -> Network:
     if problems[ANALYSED_LAYER]:
         raise ValueError(f"{recording.path}: {group}/{ANALYSED_LAYER} {problems[ANALYSED_LAYER]}")
     layers = {layer: _per_frame(recording, f"{group}/{layer}", "unit") for layer in problems if not problems[layer]}
-    values = f"networks/{name}/values"
+    own = f"networks/{name}"
     return Network(
         name=prefix + name,
         role="actor" if name == recording.about.get("actor") else UNTRAINED if name == UNTRAINED else "other",
         code=layers.pop(ANALYSED_LAYER),
         other_layers=layers,
         skipped_layers={layer: problem for layer, problem in problems.items() if problem},
-        values=_per_frame(recording, values) if values in recording else None,
+        values=_if_present(recording, f"{own}/values"),
+        predictions={
+            each: _per_frame(recording, f"{own}/predictions/{each}") for each in recording.names(f"{own}/predictions")
+        },
+        errors=_if_present(recording, f"{own}/errors"),
+        shifts={each: _shifts(recording, f"{own}/shifts/{each}") for each in recording.names(f"{own}/shifts")},
     )
 
 

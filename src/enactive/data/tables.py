@@ -13,10 +13,14 @@ _SPARSITY = (
 )
 _RATIOS = "frames distance_ratio variance_ratio status"
 
+
+def _columns(tables: dict[str, str]) -> dict[str, list[str]]:
+    return {name: columns.split() for name, columns in tables.items()}
+
+
 # The columns of each table that an analysis writes, in order.
-ANALYSIS_TABLES = {
-    name: columns.split()
-    for name, columns in {
+PAPER_TABLES = _columns(
+    {
         "networks": "network source role frames units",
         "omitted": "subject analysis reason",
         "sparsity": f"network {_SPARSITY}",
@@ -50,18 +54,56 @@ ANALYSIS_TABLES = {
         "exit_values": "network lag exits mean lower_quartile upper_quartile",
         "value_changes": "network phase exits rising change low high status",
         "outcome_values": "network outcome frames mean_value",
-    }.items()
-}
+    }
+)
+COMPARISON_TABLES = _columns(
+    {
+        "class_scores": "network label frames precision recall f1 balanced_accuracy",
+        "reconstruction": "network squared_error mean_image_error variance_explained",
+        "readout": "network target measure score shuffled status",
+        "similarity": "network layer other_network other_layer cka rsa status",
+        "spectrum": "network component share cumulative",
+        "dimension": "network effective_dimension components_for_90 share_of_3 share_of_20 status",
+        "unit_selectivity": "network unit label selectivity",
+        "selectivity": "network label unit selectivity chance selective_units",
+        "robustness": "network measure intervention shift low high status",
+        "invariance": "network intervention shift low high status",
+    }
+)
+CONCEPT_TABLES = _columns(
+    {
+        "concepts": "network concept method examples accuracy low high precision recall f1 repeats protocol",
+        "concept_means": "network method examples accuracy low high concepts repeats protocol",
+        "concept_sweeps": "network method setting value accuracy protocol",
+    }
+)
+ANALYSIS_TABLES = PAPER_TABLES | COMPARISON_TABLES | CONCEPT_TABLES
 # The columns that the report reads from the tables that a study adds.
-STUDY_TABLES = {
-    "performance": ["network", "seed", "towers", "mean_floor", "low", "high", "max_floor", "mean_reward", "mean_steps"],
-    "episodes": ["network", "floor"],
-    "learning": ["step", "mean_floor", "mean_reward", "entropy"],
-}
+STUDY_TABLES = _columns(
+    {
+        "performance": "network seed towers mean_floor low high max_floor mean_doors mean_reward mean_steps",
+        "episodes": "network floor",
+        "learning": "network step mean_floor mean_reward entropy",
+        "control_learning": "network step loss validation_loss levelled_off",
+        "silencing": "network condition towers mean_floor floor_change low high",
+    }
+)
 TABLES = STUDY_TABLES | ANALYSIS_TABLES
 TEXT_COLUMNS = (
     *("network", "source", "role", "subject", "analysis", "reason", "layer", "status", "outcome", "phase"),
-    *("action", "branch", "option", "options", "combination", "label"),
+    *(
+        "action",
+        "branch",
+        "option",
+        "options",
+        "combination",
+        "label",
+        "target",
+        "measure",
+        "intervention",
+        "condition",
+    ),
+    *("other_network", "other_layer", "concept", "method", "setting", "protocol", "silenced_units"),
 )
 # A spreadsheet runs a cell that starts with one of =+-@ as a formula, and takes a leading apostrophe to mean text.
 FORMULA_START = re.compile(r"^(?=\s*[=+\-@'])")

@@ -1,4 +1,4 @@
-"""The encoder, the agent, PPO, and the capture of activations."""
+"""The encoder, the learners that share it, and the capture of activations."""
 
 import os
 

@@ -7,8 +7,9 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
-from enactive.learning.config import Recipe
-from enactive.learning.encoder import UNITS, VisualEncoder, initialise, swish_layers
+from enactive.learning.config import Encoding, Recipe
+from enactive.learning.encoder import UNITS, VisualEncoder, swish_layers
+from enactive.learning.network import Network, seeded
 
 VECTOR_LIMIT = 5.0
 
@@ -47,36 +48,46 @@ class Normaliser(nn.Module):
         self.count += len(samples)
 
 
-class Agent(nn.Module):
-    """Its first weights depend on the recipe's seed alone, so building it again gives the untrained network."""
+class Agent(Network):
+    """Without `sees_vector` its second stream is given zeros."""
 
-    def __init__(self, image_shape: tuple[int, ...], vector_size: int, branches: Sequence[int], recipe: Recipe) -> None:
+    def __init__(
+        self,
+        shape: tuple[int, ...],
+        vector_size: int,
+        branches: Sequence[int],
+        recipe: Encoding,
+        sees_vector: bool = True,
+    ) -> None:
         super().__init__()
-        self.branches = list(branches)
-        with torch.random.fork_rng(devices=[]):  # Leave the caller's random numbers as they were.
-            self.visual = VisualEncoder(image_shape, recipe)
+        self.branches, self.sees_vector = list(branches), sees_vector
+        with seeded(self, recipe):
+            self.visual = VisualEncoder(shape, recipe)
             self.normaliser = Normaliser(vector_size)
             self.vector = swish_layers(vector_size)
             self.policy = nn.Linear(2 * UNITS, sum(branches), bias=False)
             self.value = nn.Linear(2 * UNITS, 1)
-        generator = torch.Generator().manual_seed(recipe.seed)
-        for name, layer in self.named_modules():
-            if isinstance(layer, nn.Linear | nn.Conv2d):
-                initialise(layer, name if name in ("policy", "value") else "hidden", recipe, generator)
 
     @classmethod
-    def for_spaces(cls, observations: Any, actions: Any, recipe: Recipe) -> "Agent":
+    def for_spaces(cls, observations: Any, actions: Any, recipe: Encoding) -> "Agent":
         """For a Dict space with `image` and `vector`, and a MultiDiscrete space."""
-        return cls(observations["image"].shape, observations["vector"].shape[0], actions.nvec.tolist(), recipe)
-
-    @property
-    def device(self) -> torch.device:
-        return self.value.weight.device
+        sealed = isinstance(recipe, Recipe) and recipe.sealed
+        return cls(
+            observations["image"].shape, observations["vector"].shape[0], actions.nvec.tolist(), recipe, not sealed
+        )
 
     def forward(self, images: Tensor, vectors: Tensor) -> Outputs:
-        visual, vector = self.visual(images), self.vector(self.normaliser(vectors))
+        return self._decide(self.visual(images), vectors)
+
+    def _decide(self, visual: Tensor, vectors: Tensor) -> Outputs:
+        vector = self.vector(self.normaliser(vectors) if self.sees_vector else torch.zeros_like(vectors))
         state = torch.cat([visual, vector], dim=1)
         return Outputs(self.policy(state), self.value(state).squeeze(1), visual, vector)
+
+    def respond(self, code: Tensor, images: Tensor, vectors: Tensor) -> dict[str, Tensor]:
+        outputs = self._decide(code, vectors)
+        chances = torch.cat([part.softmax(1) for part in outputs.logits.split(self.branches, 1)], 1)
+        return {"output": chances, "values": outputs.values, "layers/vector": outputs.vector}
 
     @torch.no_grad()
     def see(self, observation: Mapping[str, np.ndarray]) -> Outputs:
@@ -85,5 +96,8 @@ class Agent(nn.Module):
 
     def sample(self, logits: Tensor, random: np.random.Generator) -> np.ndarray:
         """[B, branches] actions, by the Gumbel-max trick. The noise is NumPy's, so any device gets the same."""
-        noisy = logits.cpu().numpy() + random.gumbel(size=logits.shape)
-        return np.stack([part.argmax(1) for part in np.split(noisy, np.cumsum(self.branches)[:-1], axis=1)], axis=1)
+        return self.likeliest(logits.cpu().numpy() + random.gumbel(size=logits.shape))
+
+    def likeliest(self, scores: np.ndarray) -> np.ndarray:
+        """[B, branches]: the option with the highest score in each branch."""
+        return np.stack([part.argmax(1) for part in np.split(scores, np.cumsum(self.branches)[:-1], axis=1)], axis=1)

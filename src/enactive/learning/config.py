@@ -1,19 +1,29 @@
-"""How an agent is built and trained. The defaults are the published recipe. This module does not import torch."""
+"""How each learner is built and trained. The defaults are the published recipes. This module does not import torch."""
 
 from typing import Literal, Self
 
 from pydantic import BaseModel, ConfigDict, Field, model_validator
 
 Device = Literal["auto", "cpu", "cuda", "mps"]
+Control = Literal["autoencoder", "classifier", "clone"]
 
 
-class Recipe(BaseModel):
+class Encoding(BaseModel):
+    """Learners that agree in these start from the same visual encoder, weight for weight."""
+
     model_config = ConfigDict(frozen=True, extra="forbid", use_attribute_docstrings=True, allow_inf_nan=False)
 
-    steps: int = Field(30_000_000, gt=0, le=10**11)
-    """Actions to learn from, over all worlds; rounded up to whole updates."""
     seed: int = Field(0, ge=0, lt=2**32)
     """Fixes the first weights, the worlds and every random choice."""
+    image_scaling: Literal["unit", "centred", "opponent"] = "unit"
+    """Pixels from 0 to 1; less each image's mean colour, at higher contrast; or that, with hue above brightness."""
+    initialisation: Literal["paper", "orthogonal"] = "paper"
+    """How the first weights are drawn."""
+
+
+class Recipe(Encoding):
+    steps: int = Field(30_000_000, gt=0, le=10**11)
+    """Actions to learn from, over all worlds; rounded up to whole updates."""
     envs: int = Field(16, gt=0, le=4096)
     """Worlds stepped together."""
     horizon: int = Field(64, gt=0)
@@ -38,12 +48,23 @@ class Recipe(BaseModel):
     """The value loss's weight."""
     max_gradient_norm: float | None = Field(None, gt=0)
     """Longer gradients are shortened to this."""
-    image_scaling: Literal["unit", "centred", "opponent"] = "unit"
-    """Pixels from 0 to 1; less each image's mean colour, at higher contrast; or that, with hue above brightness."""
     vector_scaling: Literal["paper", "standard"] = "paper"
     """Standardise the vector by the spread of its mean over worlds, or by its own spread."""
-    initialisation: Literal["paper", "orthogonal"] = "paper"
-    """How the first weights are drawn."""
+    motive: Literal["tower", "curiosity", "both"] = "tower"
+    """What the agent is rewarded by."""
+    curiosity: Literal["icm", "rnd"] | None = None
+    """An inverse and a forward model, which None stands for, or random network distillation."""
+    curiosity_form: Literal["published", "pixels"] = "published"
+    """Also read the clock and floor, and stop returns at an episode's end; or see pixels alone and carry them on."""
+    curiosity_strength: float | None = Field(None, gt=0)
+    """What a unit of error pays; None for the usual value (docs/learners.md)."""
+    curiosity_units: int | None = Field(None, gt=0, le=4096)
+    """Features that are predicted; None for 64 with curiosity alone and 128 with both motives."""
+
+    @property
+    def sealed(self) -> bool:
+        """Whether nothing of the game's score may reach the agent: no reward, no vector and no end of an episode."""
+        return self.motive == "curiosity" and self.curiosity_form == "pixels"
 
     @property
     def batch(self) -> int:
@@ -58,3 +79,33 @@ class Recipe(BaseModel):
         if self.minibatch > self.batch:
             raise ValueError(f"minibatch is {self.minibatch}, but envs x horizon is only {self.batch}")
         return self
+
+    @model_validator(mode="after")
+    def _has_no_idle_curiosity(self) -> Self:
+        given = [name for name in ("curiosity", "curiosity_strength", "curiosity_units") if getattr(self, name)]
+        if given and self.motive == "tower":
+            raise ValueError(f"{given[0]} is given, but motive is 'tower'; set motive to 'curiosity' or 'both'")
+        return self
+
+
+class ControlRecipe(Encoding):
+    """For the learners that are shown frames and do not act."""
+
+    frames: int = Field(100_000, ge=100)
+    """Frames to collect. Those of every tenth tower are kept for validation."""
+    envs: int = Field(64, ge=2, le=4096)
+    """Worlds stepped together while collecting."""
+    horizon: int = Field(400, gt=0, le=100_000)
+    """Steps played in each tower while collecting."""
+    steps: int | None = Field(None, gt=0, le=10**11)
+    """Stop after learning from this many frames, rounded up to whole minibatches."""
+    epochs: int = Field(1000, gt=0)
+    """Stop after this many passes over the frames."""
+    patience: int = Field(5, gt=0)
+    """Stop once this many passes have together lowered the best validation loss by less than 1%."""
+    minibatch: int = Field(256, gt=0)
+    """Frames to each step of the optimiser."""
+    learning_rate: float = Field(1e-4, gt=0)
+    """Adam's step size."""
+    augment: bool = True
+    """Flip, zoom and shear the autoencoder's frames."""

@@ -1,58 +1,61 @@
 """The visual encoder of Clay et al., which every learner shares."""
 
-import math
-
 import torch
 from torch import Tensor, nn
-from torch.nn.functional import conv2d, elu_
+from torch.nn.functional import adaptive_avg_pool2d, conv2d, elu_
 
-from enactive.learning.config import Recipe
+from enactive.learning.config import Encoding
 
 UNITS = 256
 CONTRAST = 6.0  # Brings a centred image's spread near 1.
 # Brightness varies far more than hue in most images, and would drown it. The retina evens them out in the same way.
 HUE_GAIN, BRIGHTNESS_GAIN = 3.0, 0.2
-TRUNCATED_VARIANCE = 1.3  # Makes up for the variance that a normal loses when cut at two deviations.
+POOLED_GRID = 4
 
 
-def swish_layers(inputs: int) -> nn.Sequential:
-    return nn.Sequential(nn.Linear(inputs, UNITS), nn.SiLU(), nn.Linear(UNITS, UNITS), nn.SiLU())
+def swish_layers(inputs: int, units: int = UNITS, depth: int = 2) -> nn.Sequential:
+    widths = [inputs, *[units] * (depth - 1)]
+    return nn.Sequential(*(layer for width in widths for layer in (nn.Linear(width, units), nn.SiLU())))
+
+
+def mean_colour(pixels: Tensor) -> Tensor:
+    """[B, 1, width, channels] for float images. Whole rows use vector instructions; three channels do not."""
+    mean = pixels.flatten(2).mean(1).unflatten(1, pixels.shape[2:]).mean(1)
+    return mean.repeat(1, pixels.shape[2]).view(-1, 1, *pixels.shape[2:])
 
 
 class VisualEncoder(nn.Module):
-    """From uint8 images [B, height, width, channels] to the visual code [B, 256]."""
+    """From uint8 images [B, height, width, channels] to the visual code [B, units]."""
 
-    def __init__(self, shape: tuple[int, ...], recipe: Recipe) -> None:
+    def __init__(self, shape: tuple[int, ...], recipe: Encoding, units: int = UNITS, depth: int = 2) -> None:
         super().__init__()
         self.scaling = recipe.image_scaling
         self.first, self.second = nn.Conv2d(shape[2], 16, 8, 4), nn.Conv2d(16, 32, 4, 2)
         height, width = ((((side - 8) // 4 + 1) - 4) // 2 + 1 for side in shape[:2])
-        self.dense = swish_layers(32 * height * width)
+        self.dense = swish_layers(32 * height * width, units, depth)
 
     def forward(self, images: Tensor) -> Tensor:
+        return self.dense(_flat(self.convolve(images)))
+
+    def convolve(self, images: Tensor) -> Tensor:
         # Channels stay last in memory throughout, which is how images arrive and what convolutions run fastest on.
-        pixels, weight = images.float(), self.first.weight / 255  # Scaling filters is cheaper than scaling images.
+        pixels = images.to(torch.float32, copy=True)
+        weight = self.first.weight / 255  # Scaling filters is cheaper than scaling images.
         if self.scaling != "unit":
-            rows = pixels.flatten(2)  # Whole rows use vector instructions; three channels do not.
-            mean = rows.mean(1).unflatten(1, pixels.shape[2:]).mean(1)
-            rows.sub_(mean.repeat(1, pixels.shape[2])[:, None])
+            pixels.sub_(mean_colour(pixels))
             weight = CONTRAST * weight
         if self.scaling == "opponent" and weight.shape[1] > 1:
             weight = HUE_GAIN * weight + (BRIGHTNESS_GAIN - HUE_GAIN) * weight.mean(1, keepdim=True)
         hidden = conv2d(pixels.permute(0, 3, 1, 2), weight, self.first.bias, self.first.stride)
-        hidden = elu_(self.second(elu_(hidden)))
-        return self.dense(hidden.permute(0, 2, 3, 1).flatten(1))
+        return elu_(self.second(elu_(hidden)))
+
+    def layers(self, images: Tensor) -> dict[str, Tensor]:
+        """The second convolution averaged over a coarse grid, the first dense layer, and the code."""
+        maps = self.convolve(images)
+        dense = self.dense[:2](_flat(maps))
+        pooled = adaptive_avg_pool2d(maps.cpu(), min(POOLED_GRID, *maps.shape[2:]))  # MPS pools only even parts.
+        return {"convolution": _flat(pooled), "dense": dense, "visual": self.dense[2:](dense)}
 
 
-def initialise(layer: nn.Linear | nn.Conv2d, role: str, recipe: Recipe, generator: torch.Generator) -> None:
-    """`role` is hidden, policy or value."""
-    if recipe.initialisation == "orthogonal":
-        gain = {"hidden": math.sqrt(2), "policy": 0.01, "value": 1.0}[role]
-        nn.init.orthogonal_(layer.weight, gain, generator)
-    elif isinstance(layer, nn.Conv2d) or role == "value":
-        nn.init.xavier_uniform_(layer.weight, generator=generator)
-    else:
-        sigma = math.sqrt(TRUNCATED_VARIANCE * (0.01 if role == "policy" else 1) / layer.in_features)
-        nn.init.trunc_normal_(layer.weight, 0, sigma, -2 * sigma, 2 * sigma, generator)
-    if layer.bias is not None:
-        nn.init.zeros_(layer.bias)
+def _flat(maps: Tensor) -> Tensor:
+    return maps.permute(0, 2, 3, 1).flatten(1)

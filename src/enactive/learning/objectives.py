@@ -1,4 +1,4 @@
-"""PPO's arithmetic, as pure functions. T is time, N worlds and B a batch."""
+"""The learners' arithmetic, as pure functions. T is time, N worlds and B a batch."""
 
 from collections.abc import Sequence
 
@@ -55,3 +55,21 @@ def clipped_value_loss(values: Tensor, old_values: Tensor, returns: Tensor, *, c
     _same_shape(values, old_values, returns)
     held = old_values + (values - old_values).clamp(-clip, clip)
     return torch.maximum((values - returns).square(), (held - returns).square()).mean()
+
+
+def prediction_error(predicted: Tensor, features: Tensor) -> Tensor:
+    """[B] half the squared distance (Pathak et al. 2017, eq. 5)."""
+    _same_shape(predicted, features)
+    return 0.5 * (predicted - features).square().sum(1)
+
+
+def class_weights(labels: Tensor) -> Tensor:
+    """[L, 2] N / (2 n) for the absence and the presence of each of the labels [N, L], so that both weigh the same."""
+    present = labels.sum(0)
+    return len(labels) / (2 * torch.stack([len(labels) - present, present], 1).clamp(min=1))
+
+
+def weighted_cross_entropy(logits: Tensor, labels: Tensor, weights: Tensor) -> Tensor:
+    """The mean over frames and labels, for two-way logits [B, L, 2], labels [B, L] and `class_weights`."""
+    _same_shape(logits[..., 0], labels)
+    return -(weights * logits.log_softmax(2)).gather(2, labels[..., None].long()).mean()

@@ -1,10 +1,13 @@
 """One update of proximal policy optimisation."""
 
+from statistics import fmean
+
 import numpy as np
 import torch
 
 from enactive.learning.agent import Agent
 from enactive.learning.config import Recipe
+from enactive.learning.curiosity import Curiosity
 from enactive.learning.experience import Rollout
 from enactive.learning.objectives import (
     advantages,
@@ -35,8 +38,9 @@ def update(
     recipe: Recipe,
     step: int,
     random: np.random.Generator,
+    curiosity: Curiosity | None = None,
 ) -> dict[str, float]:
-    """Learn from a rollout that began after `step` steps. Returns `LOSS_METRICS`, averaged over the minibatches."""
+    """Learn from a rollout that began after `step` steps. Returns `LOSS_METRICS` and curiosity's, as means."""
     optimiser.param_groups[0]["lr"], clip, entropy_bonus = schedules(recipe, step)
     gains = advantages(
         rollout.rewards,
@@ -53,7 +57,7 @@ def update(
     images, vectors = rollout.images.flatten(0, 1), rollout.vectors.flatten(0, 1)
     old_logs, _ = log_probability_and_entropy(rollout.logits.flatten(0, 1), actions, agent.branches)
 
-    measured = []
+    measured, surprises = [], []
     for _ in range(recipe.epochs):
         order = torch.as_tensor(random.permutation(recipe.batch), device=agent.device)
         for chosen in order.split(recipe.minibatch)[: recipe.batch // recipe.minibatch]:
@@ -64,6 +68,10 @@ def update(
             value_loss = clipped_value_loss(outputs.values, old_values[chosen], returns[chosen], clip=clip)
             optimiser.zero_grad()
             (policy_loss + recipe.value_weight * value_loss - entropy_bonus * entropy).backward()
+            if curiosity and rollout.transitions:
+                loss, parts = curiosity.loss(rollout.transitions, chosen)
+                loss.backward()
+                surprises.append(parts)
             if recipe.max_gradient_norm:
                 torch.nn.utils.clip_grad_norm_(agent.parameters(), recipe.max_gradient_norm, foreach=True)
             optimiser.step()
@@ -74,4 +82,5 @@ def update(
 
     # After learning, so that the policy that learns is at first the one that acted.
     agent.normaliser.update(rollout.vectors.mean(1) if recipe.vector_scaling == "paper" else vectors)
-    return dict(zip(LOSS_METRICS, torch.stack(measured).mean(0).tolist(), strict=True))
+    means = dict(zip(LOSS_METRICS, torch.stack(measured).mean(0).tolist(), strict=True))
+    return means | {name: fmean(each[name] for each in surprises) for name in (surprises[0] if surprises else ())}

@@ -1,6 +1,6 @@
 """The small tables that set the published numbers beside ours."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import pandas as pd
 
@@ -14,8 +14,9 @@ NO_VALUE = "\N{EN DASH}"
 @dataclass(frozen=True)
 class Comparison:
     networks: list[str]
-    rows: list[tuple[str, list[str], list[str]]]  # A heading, the two published cells, and a cell for each network.
+    rows: list[tuple[str, list[str], list[str]]]  # A heading, the published cells, and a cell for each network.
     notes: list[str]  # Why a network has no value.
+    theirs: tuple[str, ...] = ("agent", "untrained")
 
 
 def number(value: float | None, form: str) -> str:
@@ -100,3 +101,19 @@ def door_geometry(evidence: Evidence) -> Comparison:
         (evidence.rows("label_geometry", label=LEVEL_DOOR, present=True), published.WITH_DOOR),
         (evidence.rows("label_geometry", label=LEVEL_DOOR, present=False), published.WITHOUT_DOOR),
     )
+
+
+def learner_sparsity(evidence: Evidence) -> Comparison:
+    return replace(_beside((evidence.rows("sparsity"), published.LEARNER_SPARSITY)), theirs=published.LEARNERS)
+
+
+def dimension(evidence: Evidence) -> Comparison:
+    return _beside((evidence.rows("dimension"), published.DIMENSION))
+
+
+def concepts(evidence: Evidence) -> Comparison:
+    parts = [
+        (evidence.rows("concept_means", method=method, examples=published.EXAMPLES), measures)
+        for method, measures in published.METHODS.items()
+    ]
+    return replace(_beside(*parts), theirs=published.LEARNERS)

@@ -3,9 +3,10 @@
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
-from enactive.data.results import Pictures, read_pictures, read_recordings
+from enactive.data.results import Pictures, decode_picture, read_pictures, read_recordings
 from enactive.data.tables import TABLES, read_table, table_path
 
 
@@ -64,7 +65,14 @@ class Evidence:
     def health(self, network: str) -> str:
         """What must stand beside any show of a network's sparsity."""
         floor, dead = self.mean_floor(network), self.row("sparsity", network=network)["dead_units"]
-        return f"{'competence not scored' if floor is None else f'mean floor {floor:.1f}'}, {dead} dead"
+        painted, named = (self.maybe(table, network=network) for table in ("reconstruction", "class_scores"))
+        if floor is not None:
+            return f"mean floor {floor:.1f}, {dead} dead"
+        if len(painted):
+            return f"{painted['variance_explained'].iloc[0]:.0%} of variance repainted, {dead} dead"
+        if len(named):
+            return f"F1 {named['f1'].min():.2f} to {named['f1'].max():.2f}, {dead} dead"
+        return f"competence not scored, {dead} dead"
 
     def first_recording(self) -> str:
         """The name of the recording that the pictures are from."""
@@ -74,3 +82,10 @@ class Evidence:
         if self._pictures is None:
             raise Missing("no pictures.npz")
         return self._pictures
+
+    def plate(self, name: str) -> dict[str, np.ndarray]:
+        """The named rows of frames that a stimulus set kept for show."""
+        rows = {key.partition("/"): row for key, row in self.pictures().plates.items()}
+        if not (found := {row: decode_picture(each) for (plate, _, row), each in rows.items() if plate == name}):
+            raise Missing(f"no {name} in pictures.npz")
+        return found

@@ -3,37 +3,12 @@
 The prose here describes methods and published results. No sentence states a result of ours; `findings` builds those.
 """
 
-from collections.abc import Callable
-from dataclasses import dataclass
-
-from matplotlib.figure import Figure
-
 from enactive.report import comparisons
-from enactive.report.comparisons import Comparison
-from enactive.report.evidence import Evidence
 from enactive.report.figures import behaviour, clusters, maps, sparsity
+from enactive.report.outline_learners import COMPARED, CONCEPTS, CONTROLS
+from enactive.report.section import CHECKPOINTS, CODE, DOORS, EXITS, LABELS, RECORDING, STUDY, Section
 
-STUDY = "Needs a study, which trains and scores an agent"
-RECORDING = "Needs a recording, with images, actions and frames in time order"
-CHECKPOINTS = "Needs a recording that holds checkpoints from training"
-EXITS = "Needs a recording in which the agent takes an exit"
-LABELS = "Needs labels, from a recording or from --labels"
-DOORS = "Needs a recording with the label level_door"
-CODE = "Needs analysed activations"
 MAPS = "Figures 7 and 10 to 12"
-
-
-@dataclass(frozen=True)
-class Section:
-    name: str  # Of its anchor and its SVG file.
-    title: str
-    draw: Callable[[Evidence], Figure]
-    needs: str
-    reading: str
-    counterpart: str = ""  # The figure or table of the paper that it answers to.
-    published: str = ""
-    compare: Callable[[Evidence], Comparison] | None = None
-
 
 AGENT = [
     Section(
@@ -115,6 +90,7 @@ SPARSITY = [
         sparsity.active_counts,
         CODE,
         "A histogram over frames. The further left, the sparser the code; the vertical lines are the published means.",
+        compare=comparisons.learner_sparsity,
     ),
     Section(
         "sparsity-history",
@@ -261,5 +237,13 @@ GEOMETRY = [
         compare=comparisons.door_geometry,
     ),
 ]
-CHAPTERS = {"The agent": AGENT, "Sparsity": SPARSITY, "Clusters": CLUSTERS, "Geometry": GEOMETRY}
+CHAPTERS = {
+    "The agent": AGENT,
+    "The controls": CONTROLS,
+    "Sparsity": SPARSITY,
+    "Clusters": CLUSTERS,
+    "Geometry": GEOMETRY,
+    "Codes compared": COMPARED,
+    "Concepts": CONCEPTS,
+}
 SECTIONS = [section for sections in CHAPTERS.values() for section in sections]

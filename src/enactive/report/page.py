@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from enactive.data.tables import table_path
-from enactive.report import findings
+from enactive.report import contrasts, findings
 from enactive.report.evidence import Evidence, Missing
 from enactive.report.figures.style import PALETTE, render
 from enactive.report.outline import CHAPTERS, SECTIONS
@@ -56,15 +56,23 @@ def build_page(evidence: Evidence) -> tuple[str, dict[str, bytes]]:
 
 def _findings(evidence: Evidence) -> dict[str, Any]:
     networks = evidence.maybe("networks")
-    judged = {source: findings.findings(evidence, source) for source in networks[networks["role"] == "actor"]["source"]}
-    others = networks[(networks["role"] == "other") & networks["network"].isin(evidence.maybe("sparsity")["network"])]
+    judged, descriptions = {}, {}
+    untested: list[str] = []
+    for source in networks.loc[networks["role"] == "actor", "source"]:
+        compared, untested = contrasts.contrasts(evidence, source)
+        judged[source] = findings.findings(evidence, source) + compared
+    for name in networks.loc[~networks["source"].isin(judged), "network"]:
+        sparsity = findings.description(evidence, name) if len(evidence.maybe("sparsity", network=name)) else ""
+        if text := f"{sparsity} {contrasts.concept_description(evidence, name)}".strip():
+            descriptions[name] = text
     return {
         "findings": judged,
         "tallies": {source: Counter(each.outcome for each in found) for source, found in judged.items()},
         "outcomes": list(findings.Outcome),
         "full_gap": findings.FULL_GAP,
         "some_gap": findings.SOME_GAP,
-        "descriptions": {name: findings.description(evidence, name) for name in others["network"]},
+        "descriptions": descriptions,
+        "untested": untested,
     }
 
 

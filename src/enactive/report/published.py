@@ -4,13 +4,15 @@ From Clay, König, Kühnberger and Pipa, "Learning sparse and meaningful represe
 2020 version and the outputs saved in the authors' public notebooks. None marks a number that was not published.
 """
 
-Pair = tuple[float | None, float | None]
+Pair = tuple[float | None, ...]
 
 K = 6
 LEVEL_DOOR = "level_door"
 RUN_FRAMES = 4_000
 MEAN_FLOOR, HIGHEST_FLOOR = 8, 10
 ACTIVE_FRACTION = (0.0464, 0.5062)
+CONTROLS_ACTIVE = (0.9336, 0.6975)  # The autoencoder and the classifier.
+CURIOUS_ACTIVE = (0.035, ACTIVE_FRACTION[1])
 SUM_OF_SQUARES = (0.413, 0.068)
 DOOR_R = (0.421, 0.091)
 DISTANCE_RATIO = (0.78, 1.028)
@@ -24,6 +26,7 @@ PERFORMANCE: Measures = [
     ("95% interval, from", "low", ".2f", UNPUBLISHED),
     ("95% interval, to", "high", ".2f", UNPUBLISHED),
     ("Highest floor reached", "max_floor", ".0f", (HIGHEST_FLOOR, None)),
+    ("Mean doors opened per episode", "mean_doors", ".2f", UNPUBLISHED),
     ("Mean reward per episode", "mean_reward", ".2f", UNPUBLISHED),
     ("Mean steps per episode", "mean_steps", ".0f", UNPUBLISHED),
     ("Unseen towers", "towers", ".0f", UNPUBLISHED),
@@ -87,3 +90,35 @@ USED_K: Measures = [
     ("k used for the other figures", "k", ".0f", (K, K)),
     ("Silhouette there", "silhouette", ".3f", UNPUBLISHED),
 ]
+DIMENSION: Measures = [
+    ("Effective dimension", "effective_dimension", ".1f", UNPUBLISHED),
+    ("Components for 90% of the variance", "components_for_90", ".0f", UNPUBLISHED),
+    ("Variance in 3 components", "share_of_3", ".1%", (0.4668, None)),
+    ("Variance in 20 components", "share_of_20", ".1%", (0.8557, None)),
+]
+
+# These have a number for each of LEARNERS. Concepts are from "Fast Concept Mapping" (arXiv:2102.02153).
+LEARNERS = ("agent", "curious", "autoencoder", "classifier")
+EXAMPLES = 5
+PAIRS = (0.589, 0.645, 0.552, 0.652)
+LEARNER_SPARSITY: Measures = [
+    (
+        "Share of units active per frame",
+        "active_fraction",
+        ".2%",
+        (ACTIVE_FRACTION[0], CURIOUS_ACTIVE[0], *CONTROLS_ACTIVE),
+    ),
+    ("Units ever active", "units_ever_active", ".0f", (173, 34, 239, 256)),
+    ("Dead units (never vary)", "dead_units", ".0f", (None,) * 4),
+]
+METHODS: dict[str, Measures] = {
+    method: [(heading, "accuracy", ".1%", theirs)]
+    for method, heading, theirs in (
+        ("pairs", "Pairs, the published method", PAIRS),
+        ("singles", "Singles", (None, 0.603, None, None)),
+        ("triplets", "Triplets", (None, 0.603, None, None)),
+        ("svm", "Linear SVM, also given five negatives", (None, 0.657, None, None)),
+        ("random", "Pairs of random bits", (0.504,) * 4),
+        ("prototype", "Prototype, our read-out", (None,) * 4),
+    )
+}

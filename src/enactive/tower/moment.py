@@ -6,9 +6,11 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
+from enactive.tower.doors import door_places
 from enactive.tower.rendering.renderer import Frames, render
 from enactive.tower.rendering.top_down import draw_map
-from enactive.tower.state import Kind, Record, Theme
+from enactive.tower.rules import TILE
+from enactive.tower.state import Door, Kind, Record, Theme
 
 MAX_SUN = 10.0
 
@@ -23,6 +25,16 @@ class TowerObject(NamedTuple):
     z: float
     bottom: float
     top: float
+
+
+class TowerDoor(NamedTuple):
+    """`kind` is a lower-case name of `state.Door`. Sides count from 0, north, clockwise."""
+
+    kind: str
+    side: int
+    x: float
+    z: float
+    shut: bool
 
 
 class Moment:
@@ -45,6 +57,15 @@ class Moment:
             for index, room in enumerate(self.state.rooms[: self.state.room_count].view(np.recarray))
             for number, thing in enumerate(room.things[: room.thing_count].view(np.recarray))
             if thing.present
+        ]
+
+    def doors(self) -> list[TowerDoor]:
+        """The doors of the room that the agent is in."""
+        (x,), (z,) = door_places(self._records)
+        return [
+            TowerDoor(Door(leaf["kind"]).name.lower(), side, float(x[side]), float(z[side]), bool(leaf["lift"] == 0))
+            for side, leaf in enumerate(self.state.rooms[self.state.body.room]["doors"])
+            if leaf["kind"] != Door.NONE
         ]
 
     def draw(self, size: int = 168) -> Frames:
@@ -104,6 +125,16 @@ class Moment:
             if each not in known:
                 raise ValueError(f"{each!r} is not one of this moment's objects()")
             changed._records["rooms"]["things"]["present"][0, each.room, each.number] = False
+        return changed
+
+    def without_door(self, door: TowerDoor) -> Self:
+        """Put wall in the place of one of `doors()`."""
+        changed, body = self._copy(), self.state.body
+        if door not in self.doors():
+            raise ValueError(f"{door!r} is not one of this moment's doors()")
+        if math.hypot(door.x - body.x, door.z - body.z) < TILE / 2:
+            raise ValueError("the agent stands in or next to this door, so it cannot be walled up")
+        changed._records["rooms"]["doors"]["kind"][0, body.room, door.side] = Door.NONE
         return changed
 
     def _copy(self) -> Self:

@@ -1,19 +1,26 @@
-"""`enactive evaluate`: a trained agent, its untrained network and a random policy, in towers that none has seen."""
+"""`enactive evaluate`: how well a run's network does its own task, in towers that it has not seen."""
 
+from collections.abc import Sequence
 from itertools import islice
 from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
 
 import numpy as np
 import pandas as pd
 from gymnasium.vector import AutoresetMode
 
 from enactive.analysis.performance import performance
+from enactive.data.sources import read_sources
 from enactive.learning.agent import Agent
+from enactive.learning.network import Network
+from enactive.tower.doors import open_doors
+from enactive.workflows.comparisons import task_scores
 from enactive.workflows.presets import TOWERS, Device
 from enactive.workflows.progress import progress
-from enactive.workflows.runs import Run, make_envs
+from enactive.workflows.runs import EVALUATION_TOWERS, Run, make_envs, unseen_towers
+from enactive.workflows.stimuli import stimuli
 
-FIRST_TOWER = 1001
 MAX_TOWERS = 10_000
 AT_ONCE = 100
 MAX_STEPS = 30_000  # Reached only with the clock off.
@@ -24,35 +31,64 @@ def check_towers(towers: int) -> None:
         raise ValueError(f"towers is {towers}; it must be from 2 to {MAX_TOWERS:,}")
 
 
-def evaluate(run: Path | str, towers: int = TOWERS, *, device: Device = "auto") -> dict[str, pd.DataFrame]:
-    """Play one episode in each tower, sampling actions as in training. Returns `performance` and `episodes`."""
+def evaluate(
+    run: Path | str, towers: int = TOWERS, *, silence: Sequence[int] = (), device: Device = "auto"
+) -> dict[str, pd.DataFrame]:
+    """For a network that acts, `performance` and `episodes`; for the others, their scores on the stimulus set.
+
+    The units `silence` of the visual code are held at zero in a further row, named `silenced`.
+    """
     check_towers(towers)
     opened = Run(run, device)
-    numbers = list(islice(opened.unseen_towers(FIRST_TOWER), towers))
-    networks = {"agent": opened.agent(), "untrained": opened.untrained(), "random": None}
-    played = []
-    for name, network in networks.items():
+    if isinstance(opened.network, Agent):
+        silenced = {"silenced": opened.network.silenced(silence)} if len(silence) else {}
+        return score(opened, {opened.name: opened.network, **silenced, **baselines(opened)}, towers)
+    if len(silence):
+        raise ValueError(f"{run} holds a {opened.learner}, which has no behaviour for silenced units to change")
+    with TemporaryDirectory() as folder:
+        (source,) = read_sources([stimuli(run, Path(folder) / "stimuli.h5", device=device)])
+    return {
+        name: rows.assign(network=opened.name)[["network", *rows]]
+        for name, rows in task_scores(source.networks[0], source)
+    }
+
+
+def baselines(run: Run) -> dict[str, Network | None]:
+    return {"untrained": run.untrained(), "random": None}
+
+
+def score(run: Run, players: dict[str, Network | None], towers: int, **settings: Any) -> dict[str, pd.DataFrame]:
+    """One episode for each player in each tower of the run's world, sampling actions as in training. None is random."""
+    numbers, played = list(islice(unseen_towers(run.config, EVALUATION_TOWERS), towers)), []
+    for name, network in players.items():
         for start in range(0, towers, AT_ONCE):
-            table = _play(opened, name, network, numbers[start : start + AT_ONCE])
-            played.append(table.assign(network=name, seed=opened.config.seed)[["network", "seed", *table]])
+            table = _play(run, name, network, numbers[start : start + AT_ONCE], settings)
+            played.append(table.assign(network=name, seed=run.config.seed)[["network", "seed", *table]])
     episodes = pd.concat(played, ignore_index=True)
     return {"performance": performance(episodes), "episodes": episodes}
 
 
-def _play(run: Run, name: str, network: Agent | None, towers: list[int]) -> pd.DataFrame:
-    envs = make_envs(run.config, len(towers), autoreset_mode=AutoresetMode.DISABLED, pixels=bool(network), threads=1)
+def _play(run: Run, name: str, network: Network | None, towers: list[int], settings: dict[str, Any]) -> pd.DataFrame:
+    count, keywords = len(towers), {"pixels": bool(network), "threads": 1, **settings}
+    envs = make_envs(run.config, count, autoreset_mode=AutoresetMode.DISABLED, **keywords)
     observation, info = envs.reset(options={"tower_seed": towers})
     random, branches = np.random.default_rng([run.config.seed, towers[0]]), envs.single_action_space.nvec
-    rewards, steps, running = np.zeros(len(towers)), np.zeros(len(towers), int), np.ones(len(towers), bool)
-    with progress("Evaluating", len(towers)) as show:
+    rewards, running = np.zeros(count), np.ones(count, bool)
+    steps, doors, most_open = np.zeros((3, count), int)
+    with progress("Evaluating", count) as show:
         while running.any() and steps.max() < MAX_STEPS:
-            actions = random.integers(branches, size=(len(towers), len(branches)))
-            if network:
+            actions = random.integers(branches, size=(count, len(branches)))
+            if isinstance(network, Agent):
                 seen = {part: values[running] for part, values in observation.items()}
                 actions[running] = network.sample(network.see(seen).logits, random)
             observation, reward, terminated, _, info = envs.step(actions)
             rewards += reward
             steps += running
             running = ~terminated
+            # The most at once on each floor, so that a door that shuts again counts once.
+            now = open_doors(envs.records)
+            doors += np.maximum(now - most_open, 0)
+            most_open = np.where(info["climbed"] & running, now, np.maximum(most_open, now))
             show(int(terminated.sum()), name)
-    return pd.DataFrame({"tower": towers, "floor": info["current_floor"], "reward": rewards.round(6), "steps": steps})
+    columns = {"floor": info["current_floor"], "doors": doors, "reward": rewards.round(6), "steps": steps}
+    return pd.DataFrame({"tower": towers, **columns})

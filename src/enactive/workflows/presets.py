@@ -1,37 +1,59 @@
 """A run's whole configuration, the named ones, and how any of them differs from the paper. Imports nothing heavy."""
 
 from collections.abc import Mapping
+from pathlib import Path
 from typing import Any, Literal, Self, get_args
 
 from pydantic import Field, model_validator
 
-from enactive.learning.config import Device, Recipe
+from enactive.data.files import read_settings
+from enactive.learning.config import Control as Control
+from enactive.learning.config import ControlRecipe, Encoding, Recipe
+from enactive.learning.config import Device as Device
 from enactive.tower.rules import MAX_IMAGE_SIZE, MIN_IMAGE_SIZE
-from enactive.tower.settings import Choices, TowerSettings
-
-__all__ = ["FRAMES", "PRESETS", "TOWERS", "Device", "Preset", "RunConfig", "TowerSettings", "configure", "departures"]
+from enactive.tower.settings import Choices
+from enactive.tower.settings import TowerSettings as TowerSettings
 
 Preset = Literal["quick", "standard", "paper"]
-FRAMES, TOWERS = 4000, 100  # To record, and to evaluate on.
-MAX_ROLLOUT_BYTES = 16 << 30
+Learner = Literal["autoencoder", "classifier", "clone", "curious"]  # What a study can set beside its agent.
+Protocol = Literal["held-out", "published"]
+RUN_KIND, RUN_VERSION = "run", 1
+FRAMES, TOWERS, PER_LABEL, REPEATS = 4000, 100, 250, 100  # To record, to evaluate on, of stimuli, of concept draws.
+MAX_IMAGE_BYTES = 16 << 30
 
 
-class RunConfig(Choices, Recipe):
+class World(Choices):
     env: Literal["enactive/Tower-v0"] = "enactive/Tower-v0"
     """The environment."""
     image_size: int = Field(168, ge=MIN_IMAGE_SIZE, le=MAX_IMAGE_SIZE)
-    """Pixels along each side of what the agent sees."""
+    """Pixels along each side of what the network sees."""
     tower: TowerSettings = TowerSettings(rewards="paper")
 
-    @model_validator(mode="after")
-    def _can_be_run(self) -> Self:
-        needed = self.batch * self.image_size**2 * 3
-        if needed > MAX_ROLLOUT_BYTES:
-            raise ValueError(
-                f"envs x horizon images of {self.image_size} px take {needed >> 30} GiB; "
-                f"the limit is {MAX_ROLLOUT_BYTES >> 30} GiB"
-            )
+    def check_images(self, count: int, what: str) -> Self:
+        needed = count * self.image_size**2 * 3
+        if needed > MAX_IMAGE_BYTES:
+            limit = MAX_IMAGE_BYTES >> 30
+            raise ValueError(f"{what} of {self.image_size} px take {needed >> 30} GiB; the limit is {limit} GiB")
         return self
+
+    def changed(self, changes: Mapping[str, Any]) -> Self:
+        """With some fields changed. Those of `tower`, given as a dict, are laid over the ones here."""
+        tower = self.tower.changed(dict(changes.get("tower", {})))
+        if tower.floor_file:
+            tower = tower.changed({"floor_file": tower.floor_file.resolve()})
+        return type(self)(**{**dict(self), **changes, "tower": tower})
+
+
+class RunConfig(World, Recipe):
+    @model_validator(mode="after")
+    def _fits(self) -> Self:
+        return self.check_images(self.batch, "envs x horizon images")
+
+
+class ControlConfig(World, ControlRecipe):
+    @model_validator(mode="after")
+    def _fits(self) -> Self:
+        return self.check_images(self.frames, f"{self.frames:,} frames")
 
 
 _FAST: dict[str, Any] = {
@@ -45,28 +67,61 @@ _FAST: dict[str, Any] = {
     "image_scaling": "opponent",
     "vector_scaling": "standard",
     "initialisation": "orthogonal",
+    "curiosity_form": "pixels",
 }
 PRESETS: dict[str, RunConfig] = {
     "quick": RunConfig(**_FAST, image_size=64, steps=2_000_000),
     "standard": RunConfig(**_FAST, image_size=84, steps=15_000_000),
     "paper": RunConfig(),
 }
+_CONTROLS: dict[str, dict[str, Any]] = {
+    "quick": {"frames": 30_000, "steps": 300_000, "minibatch": 64, "augment": False},
+    "standard": {"frames": 100_000, "minibatch": 128, "augment": False},
+    "paper": {},
+}
+LEARNERS: dict[str, tuple[Learner, ...]] = {
+    "quick": ("autoencoder", "classifier"),
+    "standard": get_args(Learner),
+    "paper": get_args(Learner),
+}
+CURIOSITY_FIELDS = {name for name in Recipe.model_fields if name.startswith("curiosity")}
 
 
 def configure(preset: str, changes: Mapping[str, Any]) -> RunConfig:
-    """A preset with some fields changed. Those of `tower`, given as a dict, are laid over the preset's."""
+    """An agent's preset with some fields changed."""
     if preset not in PRESETS:
         raise ValueError(f"there is no preset {preset!r}; choose from {', '.join(get_args(Preset))}")
-    tower = PRESETS[preset].tower.changed(dict(changes.get("tower", {})))
-    if tower.floor_file:
-        tower = tower.changed({"floor_file": tower.floor_file.resolve()})
-    return RunConfig(**{**dict(PRESETS[preset]), **changes, "tower": tower})
+    return PRESETS[preset].changed(changes)
+
+
+def matched_control(preset: str, agent: RunConfig | None = None) -> ControlConfig:
+    """A control's preset, with the world, the encoder, the seed and the step size of an agent, or of the preset's."""
+    own, shared = configure(preset, {}), [*World.model_fields, *Encoding.model_fields, "learning_rate"]
+    return ControlConfig(**_CONTROLS[preset], **{name: getattr(agent or own, name) for name in shared})
+
+
+def read_config(run: Path) -> tuple[str, RunConfig | ControlConfig]:
+    """Which learner a run's folder holds, and its configuration."""
+    settings = read_settings(run, RUN_KIND, RUN_VERSION)
+    learner = settings.pop("learner", None)
+    if learner not in ("agent", *get_args(Control)):
+        raise ValueError(f"{run / 'run.json'} is damaged or was not written by enactive (its learner is {learner!r})")
+    settings.pop("collector", None)
+    return learner, (RunConfig if learner == "agent" else ControlConfig)().changed(settings)
+
+
+def agent_config(run: Path) -> RunConfig:
+    learner, config = read_config(run)
+    if not isinstance(config, RunConfig):
+        raise ValueError(f"{run} holds the run of a {learner}, but this needs one of `enactive train agent`")
+    return config
 
 
 def departures(config: RunConfig) -> list[dict[str, str]]:
     """Each setting that is not the paper's, with both values."""
     paper = PRESETS["paper"]
-    here, there = (each.model_dump(exclude={"seed", "tower"}) | dict(each.tower) for each in (config, paper))
+    idle = CURIOSITY_FIELDS if config.motive == "tower" else set()
+    here, there = (each.model_dump(exclude={"seed", "tower", *idle}) | dict(each.tower) for each in (config, paper))
     rows = [
         {"setting": name, "paper": _shown(name, there[name]), "here": _shown(name, value)}
         for name, value in here.items()

@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from rich.console import Console
 from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, TimeRemainingColumn
 
-LOG_SECONDS = 30.0  # Between lines, where there is no terminal to redraw a bar on.
+FIRST_LOG_SECONDS, LOG_SECONDS = 3.0, 30.0  # Before and between lines, where there is no terminal to redraw a bar on.
 
 
 def say(message: str) -> None:
@@ -15,19 +15,19 @@ def say(message: str) -> None:
 
 
 @contextmanager
-def progress(title: str, total: int) -> Iterator[Callable[[int, str], None]]:
+def progress(title: str, total: int, at_most: bool = False) -> Iterator[Callable[[int, str], None]]:
     """Yields a function that takes the amount done so far and a note to show beside it."""
-    console = Console(stderr=True)
+    console, remaining = Console(stderr=True), "left at most" if at_most else "left"
     columns = TextColumn(title), BarColumn(20), TaskProgressColumn(), TextColumn("{task.description}")
     with Progress(
         *columns,
         TimeRemainingColumn(),
-        TextColumn("left"),
+        TextColumn(remaining),
         console=console,
         refresh_per_second=2,
         disable=not console.is_terminal,
     ) as bar:
-        number, logged_at = bar.add_task("", total=total), -LOG_SECONDS
+        number, logged_at = bar.add_task("", total=total), time.monotonic() + FIRST_LOG_SECONDS - LOG_SECONDS
         task = bar.tasks[0]
 
         def show(done: int, note: str) -> None:
@@ -37,7 +37,7 @@ def progress(title: str, total: int) -> Iterator[Callable[[int, str], None]]:
             bar.update(number, completed=done, description=note)
             left = task.time_remaining
             if not console.is_terminal and left is not None and time.monotonic() - logged_at >= LOG_SECONDS:
-                say(f"{title} {task.percentage:3.0f}%  {note}  {left // 60:.0f}:{left % 60:02.0f} left")
+                say(f"{title} {task.percentage:3.0f}%  {note}  {left // 60:.0f}:{left % 60:02.0f} {remaining}")
                 logged_at = time.monotonic()
 
         yield show

@@ -1,6 +1,6 @@
 """`enactive record`: what a trained agent sees and does in new towers, and what its networks make of that."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import islice
 from pathlib import Path
 from typing import Any
@@ -11,12 +11,13 @@ import numpy as np
 from enactive.data.recording import RecordingWriter, write_recording
 from enactive.learning.agent import Agent
 from enactive.learning.capture import BATCH, capture
+from enactive.tower.doors import door_targets
+from enactive.tower.expert import Expert
 from enactive.tower.rules import ACTIONS
-from enactive.workflows.presets import FRAMES, PRESETS, Device, departures
+from enactive.workflows.presets import FRAMES, PRESETS, Device, RunConfig, departures
 from enactive.workflows.progress import progress
-from enactive.workflows.runs import Run
+from enactive.workflows.runs import RECORDING_TOWERS, Run, networks_of, open_runs, unseen_towers
 
-FIRST_TOWER = 20_001  # Past every tower that an evaluation can use.
 MIN_FRAMES, MAX_FRAMES = 100, 1_000_000
 PREVIEW_FRAMES, PREVIEW_SIZE = 300, 256
 HISTORY_FRAMES = 1000
@@ -27,14 +28,19 @@ def check_frames(frames: int) -> None:
         raise ValueError(f"frames is {frames}; it must be from {MIN_FRAMES} to {MAX_FRAMES:,}")
 
 
-def record(run: Path | str, out: Path | str, frames: int = FRAMES, *, device: Device = "auto") -> Path:
-    """Write a new HDF5 recording (docs/formats.md) and return its path."""
+def record(
+    runs: Path | str | Sequence[Path | str], out: Path | str, frames: int = FRAMES, *, device: Device = "auto"
+) -> Path:
+    """Write a new HDF5 recording (docs/formats.md) and return its path.
+
+    The first run acts, or the scripted expert if that run cannot. All the runs' networks see the frames.
+    """
     check_frames(frames)
-    opened = Run(run, device)
-    networks = {"agent": opened.agent(), "untrained": opened.untrained()}
-    moments = _play(opened, networks["agent"], frames)
+    named = open_runs(runs, device)
+    (actor, opened), networks = next(iter(named.items())), networks_of(named)
+    moments = _play(opened, frames)
     stride, kept = -(-frames // HISTORY_FRAMES), []
-    with write_recording(Path(out), _about(opened)) as writer, progress("Recording", frames) as show:
+    with write_recording(Path(out), _about(actor, opened)) as writer, progress("Recording", frames) as show:
         for start in range(0, frames, BATCH):
             rows = list(islice(moments, BATCH))
             arrays = {name: np.array([row[name] for row in rows if name in row]) for name in rows[0]}
@@ -44,34 +50,41 @@ def record(run: Path | str, out: Path | str, frames: int = FRAMES, *, device: De
             writer.append(arrays)
             kept.append({name: part[-start % stride :: stride].copy() for name, part in seen.items()})
             show(start + len(rows), "")
-        _write_history(writer, opened, {name: np.concatenate([each[name] for each in kept]) for name in kept[0]})
+        if opened.learner == "agent":
+            _write_history(writer, opened, {name: np.concatenate([each[name] for each in kept]) for name in kept[0]})
     return Path(out)
 
 
-def _about(run: Run) -> dict[str, Any]:
+def _about(name: str, run: Run) -> dict[str, Any]:
     config = run.config
-    matching = [name for name, preset in PRESETS.items() if departures(preset) == departures(config)]
-    return {
-        "actor": "agent",
+    about = {
+        "actor": name if isinstance(run.network, Agent) else "expert",
         "seed": config.seed,
-        "steps": run.steps,
-        "preset": matching[0] if matching else "custom",
+        "steps": run.about["step"],
         "action_names": ACTIONS,
         "tower": {"env": config.env, "image_size": config.image_size, **config.tower.model_dump(mode="json")},
-        "departures": departures(config),
     }
+    if not isinstance(config, RunConfig):
+        return about
+    matching = [name for name, preset in PRESETS.items() if departures(preset) == departures(config)]
+    return about | {"preset": matching[0] if matching else "custom", "departures": departures(config)}
 
 
-def _play(run: Run, agent: Agent, frames: int) -> Iterator[dict[str, Any]]:
+def _play(run: Run, frames: int) -> Iterator[dict[str, Any]]:
     """A row for each frame: what was seen, the action chosen there, and what came of it."""
-    config, random = run.config, np.random.default_rng([run.config.seed, FIRST_TOWER])
+    config, agent, expert = run.config, run.network, Expert()
+    random = np.random.default_rng([config.seed, RECORDING_TOWERS])
     keywords = {"image_size": config.image_size, "video_size": PREVIEW_SIZE, "labels": True, **dict(config.tower)}
-    env = gymnasium.make(config.env, render_mode="rgb_array", **keywords)
-    towers, episode, terminated = run.unseen_towers(FIRST_TOWER), -1, True
+    env: Any = gymnasium.make(config.env, render_mode="rgb_array", **keywords)
+    towers, episode, terminated = unseen_towers(config, RECORDING_TOWERS), -1, True
     for frame in range(frames):
         if terminated:
             (observation, info), episode = env.reset(options={"tower_seed": next(towers)}), episode + 1
-        action = agent.sample(agent.see({name: part[None] for name, part in observation.items()}).logits, random)[0]
+        records = env.unwrapped.records
+        if isinstance(agent, Agent):
+            (action,) = agent.sample(agent.see({name: part[None] for name, part in observation.items()}).logits, random)
+        else:
+            (action,) = expert.act(records)
         row = {
             "images": observation["image"],
             "vectors": observation["vector"],
@@ -81,6 +94,7 @@ def _play(run: Run, agent: Agent, frames: int) -> Iterator[dict[str, Any]]:
             "floor": info["current_floor"],
             "pose": info["pose"].astype(np.float32),
             **{f"labels/{name}": shown for name, shown in info["labels"].items()},
+            **{f"targets/{name}": value for name, (value,) in door_targets(records).items()},
             **({"preview": env.render()} if frame < PREVIEW_FRAMES else {}),
         }
         observation, reward, terminated, _, info = env.step(action)

@@ -1,44 +1,64 @@
 """A finished run, opened again: its configuration, its networks and the world that it was trained in."""
 
+from collections.abc import Iterator, Sequence
 from itertools import count
 from pathlib import Path
 from typing import Any
 
 import gymnasium
 
-from enactive.data.files import read_settings
+from enactive.data.sources import MOST_NETWORKS, UNTRAINED
 from enactive.learning.agent import Agent
+from enactive.learning.controls import Autoencoder, Classifier
 from enactive.learning.hardware import choose_device
+from enactive.learning.network import Network
 from enactive.learning.training import SNAPSHOTS, WEIGHTS
 from enactive.learning.weights import load_weights
 from enactive.tower.interface import Interface
-from enactive.workflows.presets import Device, RunConfig, configure
+from enactive.tower.labels import LABELS
+from enactive.workflows.presets import ControlConfig, Device, RunConfig, World, read_config
 
-KIND, VERSION = "run", 1
+AGENT_NAMES = {"tower": "agent", "curiosity": "curious", "both": "agent_and_curious"}
+# Numbered towers, which no agent trains in. Each use has its own, so none meets a tower that another has seen.
+EVALUATION_TOWERS, RECORDING_TOWERS, STIMULUS_TOWERS, CONTROL_TOWERS = 1001, 20_001, 30_001, 40_001
 
 
-def make_envs(config: RunConfig, worlds: int, **keywords: Any) -> Any:
-    return gymnasium.make_vec(config.env, worlds, image_size=config.image_size, **dict(config.tower), **keywords)
+def make_envs(config: World, worlds: int, **keywords: Any) -> Any:
+    return gymnasium.make_vec(config.env, worlds, **{"image_size": config.image_size, **dict(config.tower), **keywords})
+
+
+def unseen_towers(config: World, first: int) -> Iterator[int]:
+    """Numbered towers from `first` on. An agent's training draws none of them, unless it was fixed to one."""
+    return (tower for tower in count(first) if tower != config.tower.tower_seed)
+
+
+def build_network(learner: str, config: RunConfig | ControlConfig) -> Network:
+    interface, shape = Interface(image_size=config.image_size), (config.image_size, config.image_size, 3)
+    if learner == "autoencoder":
+        return Autoencoder(shape, config)
+    if learner == "classifier":
+        return Classifier(shape, len(LABELS), config)
+    return Agent.for_spaces(interface.observation_space(), interface.action_space(), config)
 
 
 class Run:
     def __init__(self, folder: Path | str, device: Device = "auto") -> None:
         self.folder, self.device = Path(folder), choose_device(device)
-        self.config = configure("paper", read_settings(self.folder, KIND, VERSION))
+        self.learner, self.config = read_config(self.folder)
         if not (self.folder / WEIGHTS).exists():
             raise ValueError(f"{self.folder} has not finished training; run its training command again to resume")
+        self.network, self.about = self.load(self.folder / WEIGHTS)
 
     @property
-    def steps(self) -> int:
-        return self.config.updates * self.config.batch
+    def name(self) -> str:
+        """What tables call its network."""
+        return AGENT_NAMES[self.config.motive] if isinstance(self.config, RunConfig) else self.learner
 
-    def agent(self) -> Agent:
-        return self.load(self.folder / WEIGHTS)[0]
-
-    def untrained(self) -> Agent:
-        """The first weights. It scales the vector as the trained agent does, so that only the weights differ."""
+    def untrained(self) -> Network:
+        """The first weights. An agent's scales the vector as the trained one does, so that only the weights differ."""
         network = self.load(self.snapshots()[0])[0]
-        network.normaliser = self.agent().normaliser
+        if isinstance(self.network, Agent):
+            network.normaliser = self.network.normaliser
         return network
 
     def snapshots(self) -> list[Path]:
@@ -46,12 +66,31 @@ class Run:
         first = self.folder / SNAPSHOTS / f"{0:012d}.safetensors"
         return [*sorted({first, *first.parent.glob("[0-9]*.safetensors")}), self.folder / WEIGHTS]
 
-    def load(self, path: Path) -> tuple[Agent, dict[str, Any]]:
-        interface = Interface(image_size=self.config.image_size)
-        network = Agent.for_spaces(interface.observation_space(), interface.action_space(), self.config)
+    def load(self, path: Path) -> tuple[Network, dict[str, Any]]:
+        network = build_network(self.learner, self.config)
         about = load_weights(network, path)
         return network.to(self.device), about
 
-    def unseen_towers(self, first: int) -> Any:
-        """Numbered towers from `first` on. Training draws none of them, unless it was fixed to one."""
-        return (tower for tower in count(first) if tower != self.config.tower.tower_seed)
+
+def open_runs(folders: Path | str | Sequence[Path | str], device: Device) -> dict[str, Run]:
+    """Runs that are to see the same frames, by name. Those that would share a name take their folders'."""
+    paths = [folders] if isinstance(folders, str | Path) else folders
+    if not 0 < len(paths) < MOST_NETWORKS:
+        raise ValueError(f"give 1 to {MOST_NETWORKS - 1} runs, not {len(paths)}")
+    runs = [Run(path, device) for path in paths]
+    named: dict[str, Run] = {}
+    for run in runs:
+        if (size := run.config.image_size) != (first := runs[0].config.image_size):
+            raise ValueError(
+                f"{runs[0].folder} sees {first} px and {run.folder} {size} px, so they can share no frames"
+            )
+        name = run.name if [each.name for each in runs].count(run.name) == 1 else run.folder.resolve().name
+        if name in (*named, UNTRAINED, "pixels"):
+            raise ValueError(f"{run.folder} would be named {name!r}, which is taken; rename it, or give it only once")
+        named[name] = run
+    return named
+
+
+def networks_of(runs: dict[str, Run]) -> dict[str, Network]:
+    """Each run's network, and the first one's before training."""
+    return {name: run.network for name, run in runs.items()} | {UNTRAINED: next(iter(runs.values())).untrained()}

@@ -1,63 +1,145 @@
 """`enactive study`: train, evaluate, record, analyse and report, doing only what the folder still lacks."""
 
+from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, get_args
 
 import pandas as pd
 
 from enactive.data.files import claim
 from enactive.data.results import REPORT
+from enactive.data.sources import read_sources
 from enactive.data.tables import table_path, write_table
+from enactive.learning.agent import Agent
 from enactive.learning.hardware import choose_device, using_threads
+from enactive.learning.network import Network
 from enactive.learning.training import METRICS
 from enactive.workflows.analyze import is_analysed, write_analysis
-from enactive.workflows.evaluate import check_towers, evaluate
-from enactive.workflows.presets import FRAMES, TOWERS, Device, Preset, configure
+from enactive.workflows.evaluate import baselines, check_towers, score
+from enactive.workflows.presets import (
+    FRAMES,
+    LEARNERS,
+    PER_LABEL,
+    TOWERS,
+    ControlConfig,
+    Device,
+    Learner,
+    Preset,
+    RunConfig,
+    configure,
+    matched_control,
+)
 from enactive.workflows.progress import say
 from enactive.workflows.record import check_frames, record
 from enactive.workflows.report import report
-from enactive.workflows.runs import make_envs
-from enactive.workflows.train import train_agent
+from enactive.workflows.runs import AGENT_NAMES, Run, make_envs, open_runs
+from enactive.workflows.silencing import silencing
+from enactive.workflows.stimuli import check_per_label, stimuli
+from enactive.workflows.train import control_trainer, train_agent
 
 KIND, VERSION = "study", 1
+SCORES = ("learning", "performance", "episodes")
 
 
 def study(
     out: Path | str,
     preset: Preset = "quick",
     *,
+    learners: Sequence[Learner] | None = None,
+    controls: Mapping[str, Any] | None = None,
     frames: int = FRAMES,
     towers: int = TOWERS,
+    per_label: int = PER_LABEL,
     device: Device = "auto",
     threads: int | None = None,
     **changes: Any,
 ) -> Path:
     """Run a study in the folder `out`, or finish it, and return the path of its report.
 
-    `changes` are fields of `RunConfig` that replace the preset's.
+    `changes` are fields of `RunConfig` that replace the preset's, and `controls` those of `ControlConfig`.
     """
     config, folder = configure(preset, changes), Path(out)
+    control, others = _control(preset, config, controls or {}), _others(preset, config, learners)
     check_frames(frames)
     check_towers(towers)
+    check_per_label(per_label)
     choose_device(device)
     make_envs(config, 1, pixels=False).reset()  # A bad floor file must not claim the folder.
-    settings = {"agent": config.model_dump(mode="json"), "frames": frames, "towers": towers}
-    name = f"agent-seed{config.seed}"
-    run, recording = folder / "runs" / name, folder / "recordings" / f"{name}.h5"
+    settings = {
+        "agent": config.model_dump(mode="json"),
+        "learners": others,
+        "controls": control.model_dump(mode="json"),
+    }
+    settings |= {"frames": frames, "towers": towers, "per_label": per_label}  # type: ignore[dict-item]
+    runs = {name: folder / "runs" / f"{name}-seed{config.seed}" for name in (AGENT_NAMES[config.motive], *others)}
+    first = next(iter(runs.values()))
+    recording, stimulus_set = folder / "recordings" / f"{first.name}.h5", folder / "recordings" / "stimuli.h5"
     with using_threads(threads), claim(folder, KIND, VERSION, settings):
-        missing = [table for table in ("learning", "performance", "episodes") if not table_path(folder, table).exists()]
-        analysed = is_analysed(folder)
-        if missing or not (analysed or recording.exists()):
-            train_agent(run, preset, device=device, threads=threads, **changes)
-        if missing:
-            for table, rows in {"learning": pd.read_csv(run / METRICS), **evaluate(run, towers, device=device)}.items():
-                write_table(folder, table, rows)
-        if not analysed:
-            if not recording.exists():
-                record(run, recording, frames, device=device)
-            say("Analysing")
-            write_analysis([recording], folder)
+        missing = [table for table in (*SCORES, "silencing") if not table_path(folder, table).exists()]
+        if missing or not is_analysed(folder):
+            _train(runs, preset, config, control, device, threads)
+            opened = open_runs(list(runs.values()), device)
+            if not stimulus_set.exists():
+                stimuli(list(runs.values()), stimulus_set, per_label, device=device)
+            if set(missing) & set(SCORES):
+                for table, rows in _scores(opened, towers).items():
+                    write_table(folder, table, rows)
+            if "silencing" in missing:
+                write_table(folder, "silencing", silencing(Run(first, device), read_sources([stimulus_set])[0], towers))
+            if not is_analysed(folder):
+                if not recording.exists():
+                    record(list(runs.values()), recording, frames, device=device)
+                say("Analysing")
+                write_analysis(recording, folder, stimulus_set)
         if missing or not (folder / REPORT).exists():
             say("Writing the report")
             report(folder)
     return folder / REPORT
+
+
+def _control(preset: str, config: RunConfig, changes: Mapping[str, Any]) -> ControlConfig:
+    if fixed := {"image_size", "tower", "env"} & set(changes):
+        raise ValueError(f"a study's controls share the agent's {fixed.pop()}; change it for the whole study")
+    return matched_control(preset, config).changed(changes)
+
+
+def _others(preset: str, config: RunConfig, learners: Sequence[Learner] | None) -> list[Learner]:
+    asked = LEARNERS[preset] if learners is None else learners
+    for name in asked:
+        if name not in get_args(Learner):
+            raise ValueError(f"there is no learner {name!r}; choose from {', '.join(get_args(Learner))}")
+    return [name for name in get_args(Learner) if name in asked and name != AGENT_NAMES[config.motive]]
+
+
+def _train(
+    runs: dict[str, Path],
+    preset: Preset,
+    config: RunConfig,
+    control: ControlConfig,
+    device: Device,
+    threads: int | None,
+) -> None:
+    first, *others = runs
+    train_agent(runs[first], preset, device=device, threads=threads, **dict(config))
+    train_control = control_trainer(control, Run(runs[first], device), device)
+    for name in others:
+        if name == "curious":
+            train_agent(runs[name], preset, device=device, threads=threads, **dict(config) | {"motive": "curiosity"})
+        else:
+            train_control(name, runs[name])  # type: ignore[arg-type]
+
+
+def _scores(runs: dict[str, Run], towers: int) -> dict[str, pd.DataFrame]:
+    first = next(iter(runs.values()))
+    players: dict[str, Network | None] = {
+        name: run.network for name, run in runs.items() if isinstance(run.network, Agent)
+    }
+    logs: dict[str, list[pd.DataFrame]] = {"control_learning": [], "learning": []}
+    for name, run in runs.items():
+        log = pd.read_csv(run.folder / METRICS)
+        facts = {"levelled_off": run.about["levelled_off"]} if run.learner != "agent" else {}
+        logs["control_learning" if facts else "learning"].append(
+            log.assign(network=name, **facts)[["network", *log, *facts]]
+        )
+    tables = {name: pd.concat(parts, ignore_index=True) for name, parts in logs.items() if parts}
+    return tables | score(first, players | baselines(first), towers)

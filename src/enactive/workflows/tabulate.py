@@ -1,52 +1,28 @@
-"""Run every analysis that the inputs allow, and gather the results into the tables of `data.tables`."""
+"""The analyses of the paper on embodiment, as far as the inputs allow them, as rows for the tables of `data.tables`."""
 
-import os
-from collections import defaultdict
-from collections.abc import Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
-from itertools import chain
+from collections.abc import Sequence
 
 import numpy as np
 import pandas as pd
-from threadpoolctl import threadpool_limits
 
 from enactive.analysis import OK, actions, association, clusters, embedding, geometry, sparsity, values
 from enactive.analysis.clusters import PAPER_K
 from enactive.data.sources import ANALYSED_LAYER, Behaviour, History, Network, Source
-from enactive.data.tables import ANALYSIS_TABLES
-
-MOST_WORKERS = 4  # Each holds a few copies of one code.
-
-Pieces = Iterator[tuple[str, pd.DataFrame]]  # Rows for named tables, computed only when iterated.
+from enactive.workflows.pieces import Pieces, keyed, omitted
 
 
-def tabulate(sources: Sequence[Source]) -> dict[str, pd.DataFrame]:
-    """All tables that have any rows, with the networks in the order given."""
+def paper_jobs(sources: Sequence[Source]) -> list[Pieces]:
     networks = [(network, source) for source in sources for network in source.networks]
-    jobs = [_keyed(_map(network), network=network.name) for network, _ in networks]  # The longest go first.
-    jobs += [_keyed(_code(network, source), network=network.name) for network, source in networks]
-    jobs += [_keyed(_frames(source), source=source.path.name) for source in sources]
-    gathered = defaultdict(list)
-    # One thread a job: sums keep their order, so the results do not depend on the number of cores. BLAS takes its
-    # limit for the process and OpenMP for each thread.
-    workers = min(MOST_WORKERS, os.cpu_count() or 1)
-    with threadpool_limits(1), ThreadPoolExecutor(workers, initializer=lambda: threadpool_limits(1)) as pool:
-        for name, rows in chain.from_iterable(pool.map(_run, jobs)):
-            gathered[name].append(rows)
-    return {name: pd.concat(gathered[name], ignore_index=True) for name in ANALYSIS_TABLES if name in gathered}
+    jobs = [keyed(_map(network), network=network.name) for network, _ in networks]  # The longest go first.
+    jobs += [keyed(_code(network, source), network=network.name) for network, source in networks]
+    return jobs + [keyed(_frames(source), source=source.path.name) for source in sources]
 
 
-def _run(job: Pieces) -> list[tuple[str, pd.DataFrame]]:
-    return [(name, rows[ANALYSIS_TABLES[name]]) for name, rows in job if len(rows)]
-
-
-def _keyed(pieces: Pieces, **key: str) -> Pieces:
-    for name, rows in pieces:
-        yield name, rows.assign(**key)
-
-
-def _omitted(subject: str, analysis: str, reason: str) -> tuple[str, pd.DataFrame]:
-    return "omitted", pd.DataFrame([{"subject": subject, "analysis": analysis, "reason": reason}])
+def roster(sources: Sequence[Source]) -> Pieces:
+    for source in sources:
+        for network in source.networks:
+            about = {"network": network.name, "source": source.path.name, "role": network.role}
+            yield "networks", pd.DataFrame([about | {"frames": source.frames, "units": network.code.shape[1]}])
 
 
 def _frames(source: Source) -> Pieces:
@@ -56,16 +32,16 @@ def _frames(source: Source) -> Pieces:
         yield "labels", pd.DataFrame([{"label": label, "frames": shown.sum(), "share": shown.mean()}])
         yield "frame_labels", pd.DataFrame({"frame": np.flatnonzero(shown), "label": label})
     for column in source.ignored_columns:
-        yield _omitted(name, f"the column {column}", "it holds no label values, such as 0 and 1")
+        yield omitted(name, f"the column {column}", "it holds no label values, such as 0 and 1")
     if not source.labels:
-        yield _omitted(name, "labels", "no labels were given (--labels)")
+        yield omitted(name, "labels", "no labels were given (--labels)")
     if run is None:
-        yield _omitted(name, "behaviour", "a .npy file has no actions or images, and its rows may not be in time order")
+        yield omitted(name, "behaviour", "it has no actions, and its rows may not be in time order")
         return
     if run.history is None:
-        yield _omitted(name, "sparsity over training", "the recording holds no checkpoints")
+        yield omitted(name, "sparsity over training", "the recording holds no checkpoints")
     if not run.exits.any():
-        yield _omitted(name, "value around exits", "the agent took no exit in the recording")
+        yield omitted(name, "value around exits", "the agent took no exit in the recording")
     combinations, rows = actions.action_combinations(run.actions, run.branches)
     yield "action_frequencies", actions.action_frequencies(run.actions, run.branches)
     yield "action_combinations", combinations
@@ -88,9 +64,7 @@ def _map(network: Network) -> Pieces:
 
 def _code(network: Network, source: Source) -> Pieces:
     code, run = network.code, source.behaviour
-    about = {"source": source.path.name, "role": network.role, "frames": len(code), "units": code.shape[1]}
-    yield "networks", pd.DataFrame([about])
-    yield from _sparsity(network, ANALYSED_LAYER if run else "activations")
+    yield from _sparsity(network, ANALYSED_LAYER if source.towers is not None or run else "activations")
     clusterings = clusters.k_means(code)
     found = clusterings[PAPER_K]
     yield "choice_of_k", clusters.choice_of_k(code, clusterings)
@@ -119,7 +93,7 @@ def _sparsity(network: Network, analysed_layer: str) -> Pieces:
         yield "layer_sparsity", sparsity.sparsity(code).assign(layer=layer)
         yield "units", sparsity.unit_activity(code).assign(layer=layer)
     for layer, problem in network.skipped_layers.items():
-        yield _omitted(network.name, f"sparsity of {layer}", f"the layer {problem}")
+        yield omitted(network.name, f"sparsity of {layer}", f"the layer {problem}")
 
 
 def _history(history: History) -> Pieces:

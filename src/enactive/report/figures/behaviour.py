@@ -56,14 +56,19 @@ def _arrow(ax: Axes, start: tuple[float, float], end: tuple[float, float]) -> No
 
 
 def learning(evidence: Evidence) -> Figure:
-    updates = evidence.rows("learning")
+    logs = evidence.by("network", "learning")
     titles = {"mean_floor": "Mean floor reached", "mean_reward": "Mean reward per episode", "entropy": "Policy entropy"}
-    figure, (axes,) = grid(1, 3, 2.7, sharex=True, width_ratios=[2, 1, 1])
+    if "mean_intrinsic" in evidence.rows("learning"):
+        titles["mean_intrinsic"] = "Curiosity per episode"
+    figure, (axes,) = grid(1, len(titles), 2.7, sharex=True, width_ratios=[2] + [1] * (len(titles) - 1))
+    styles: dict[str, Style] = {
+        name: {"color": colour} for name, colour in zip(logs, (BLUE, *PALETTE[2:]), strict=False)
+    }
     for ax, (column, title) in zip(axes, titles.items(), strict=True):
-        ax.plot(updates["step"], updates[column], color=BLUE, marker="o", markevery=[len(updates) - 1])
+        for name, log in logs.items():
+            ax.plot(log["step"], log[column], **styles[name], marker="o", markevery=[len(log) - 1])
         ax.set_title(title)
         steps_axis(ax)
-    styles: dict[str, Style] = {"in training": {"color": BLUE}}
     if (floor := evidence.mean_floor("random")) is not None:
         styles["random policy"] = {"color": ORANGE, "linestyle": "--"}
         axes[0].axhline(floor, **styles["random policy"])

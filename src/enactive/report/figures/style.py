@@ -8,6 +8,7 @@ from typing import Any
 
 import matplotlib.style
 import numpy as np
+import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
@@ -18,7 +19,7 @@ from enactive.report.evidence import Evidence
 # Okabe and Ito's palette, which readers with any common colour blindness can tell apart.
 PALETTE = ("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00", "#1a1a1a", "#f0e442")
 MARKERS = "os^Dv<>P"  # A second cue, for print in grey.
-INK, GREY, FAINT = "#1f2933", "#7b8794", "#d5dae0"
+INK, GREY, FAINT, WASH = "#1f2933", "#7b8794", "#d5dae0", "#f4f6f8"
 WIDTH = 10.0  # Inches.
 NAME_LINE = 26  # Characters.
 SETTINGS: dict[str, Any] = {
@@ -122,3 +123,49 @@ def steps_axis(ax: Axes) -> None:
 def note(ax: Axes, text: str) -> None:
     """Say in the middle of a panel why it is empty."""
     ax.text(0.5, 0.6, text, transform=ax.transAxes, ha="center", va="center", color=GREY, style="italic")
+
+
+def rows_height(rows: int, series: int) -> float:
+    """Inches for `dot_rows`, with its axis and a legend."""
+    return 0.9 + rows * max(0.28, 0.1 * series)
+
+
+def dot_rows(
+    ax: Axes,
+    table: pd.DataFrame,
+    row: str,
+    value: str,
+    styles: Mapping[str, Style],
+    *,
+    series: str = "network",
+    interval: bool = False,
+    chance: str | None = None,
+) -> None:
+    """A band for each value of the column `row`, with a dot for each series and perhaps a line from `low` to `high`."""
+    places = {name: place for place, name in enumerate(table[row].unique())}
+    for number, (name, style) in enumerate(styles.items()):
+        own = table[table[series] == name]
+        heights = own[row].map(places) + 0.8 * ((number + 0.5) / len(styles) - 0.5)
+        ax.plot(own[value], heights, **style, linestyle="", markersize=4.5, clip_on=False)
+        if interval:
+            ax.hlines(heights, own["low"], own["high"], color=style["color"], linewidth=0.9)
+        if chance:
+            ax.plot(own[chance], heights, "|", color=INK, markersize=5)
+    for place in range(0, len(places), 2):
+        ax.axhspan(place - 0.5, place + 0.5, color=WASH, zorder=0)
+    ax.set_yticks(range(len(places)), [short(name) for name in places])
+    ax.set_ylim(len(places) - 0.5, -0.5)
+
+
+def plate(rows: Mapping[str, np.ndarray], upright: bool = False) -> Figure:
+    """Named rows of square frames, as they were seen. `upright` turns each row into a column."""
+    count = max(row.shape[1] // len(row) for row in rows.values())
+    if upright:
+        figure, axes = grid(1, len(rows), WIDTH * count / len(rows) + 0.2)
+    else:
+        figure, axes = grid(len(rows), 1, WIDTH / count + 0.35)
+    for ax, (name, row) in zip(axes.flat, rows.items(), strict=True):
+        ax.imshow(np.vstack(np.hsplit(row, count)) if upright else row, interpolation="none")
+        ax.set_title(short(name))
+        ax.set_axis_off()
+    return figure

@@ -1,0 +1,98 @@
+"""Learning by acting: collect, work out the rewards, and update by PPO."""
+
+import math
+from collections.abc import Mapping
+from dataclasses import replace
+from statistics import fmean
+from typing import Any
+
+import numpy as np
+import torch
+from gymnasium.vector import VectorEnv
+from torch import Tensor
+
+from enactive.learning.agent import Agent
+from enactive.learning.config import Recipe
+from enactive.learning.curiosity import MODULES, Curiosity
+from enactive.learning.experience import Collector, Rollout
+from enactive.learning.ppo import update
+from enactive.learning.training import Trainer
+
+SNAPSHOT_COUNT = 16
+RECENT_EPISODES = 100
+
+
+def motivated(rollout: Rollout, intrinsic: np.ndarray, recipe: Recipe) -> Rollout:
+    """The rollout as a curious agent learns from it."""
+    rollout = replace(rollout, rewards=intrinsic + rollout.rewards * (recipe.motive == "both"))
+    if not recipe.sealed:
+        return rollout
+    # Were returns to stop, any positive reward would pay for staying alive, and so for the time that a floor adds.
+    never = np.zeros_like(rollout.terminated)
+    return replace(rollout, terminated=never, truncated=never, next_values=rollout.following_values)
+
+
+class AgentTrainer(Trainer):
+    """`envs` must have `get_state` and `set_state`."""
+
+    COUNTS = (*Trainer.COUNTS, "episodes", "recent")
+
+    def __init__(self, envs: VectorEnv, recipe: Recipe, device: torch.device, scores: dict[str, str]) -> None:
+        spaces: Any = envs.single_observation_space
+        self.recipe, self.agent = recipe, Agent.for_spaces(spaces, envs.single_action_space, recipe)
+        self.curiosity: Curiosity | None = None
+        if recipe.motive != "tower":
+            sizes = spaces["image"].shape, spaces["vector"].shape[0], self.agent.branches
+            self.curiosity = MODULES[recipe.curiosity or "icm"](*sizes, recipe)
+        super().__init__(self.agent, recipe.seed, device, **({"curiosity": self.curiosity} if self.curiosity else {}))
+        # Worlds take consecutive seeds, so runs with neighbouring seeds must start far apart to share none.
+        self.collector = Collector(envs, int(self.random.integers(2**62)), scores, transitions=bool(self.curiosity))
+        self.kinds = ["reward", "intrinsic"] if self.curiosity else ["reward"]
+        self.earned = np.zeros((envs.num_envs, len(self.kinds)))
+        self.episodes = 0
+        self.recent: list[dict[str, float]] = []
+
+    def finished(self) -> bool:
+        return self.step >= self.recipe.steps
+
+    def snapshot_due(self) -> bool:
+        """Closer together early on, when the code changes fastest."""
+        stages = (round(self.recipe.updates * (index / SNAPSHOT_COUNT) ** 1.5) for index in range(SNAPSHOT_COUNT))
+        return self.step // self.recipe.batch in stages
+
+    def learn(self) -> dict[str, float]:
+        rollout = self.collector.collect(self.agent, self.recipe.horizon, self.random)
+        paid = [rollout.rewards]
+        if self.curiosity and rollout.transitions:
+            paid.append(self.curiosity.rewards(rollout.transitions).reshape(rollout.rewards.shape))
+            rollout = motivated(rollout, paid[1], self.recipe)
+        self._count(np.stack(paid, axis=2), rollout.endings)
+        losses = update(self.agent, self.optimiser, rollout, self.recipe, self.step, self.random, self.curiosity)
+        self.step += self.recipe.batch
+        return {"episodes": self.episodes, **self.summary(), **self.check(losses)}
+
+    def _count(self, paid: np.ndarray, endings: Mapping[tuple[int, int], dict[str, float]]) -> None:
+        """Add [T, N, kinds] rewards to each world's episode, and note the episodes that ended."""
+        start = 0
+        for (step, world), scores in endings.items():
+            self.earned += paid[start : step + 1].sum(0)
+            self.recent.append(scores | dict(zip(self.kinds, self.earned[world].tolist(), strict=True)))
+            self.earned[world], start = 0, step + 1
+        self.earned += paid[start:].sum(0)
+        self.episodes += len(endings)
+        del self.recent[:-RECENT_EPISODES]
+
+    def summary(self) -> dict[str, float]:
+        """Means over the latest episodes; NaN before the first has ended."""
+        names = [*self.collector.scores, *self.kinds]
+        return {f"mean_{name}": fmean([each[name] for each in self.recent] or [math.nan]) for name in names}
+
+    def state(self) -> dict[str, Tensor]:
+        envs: Any = self.collector.envs.unwrapped
+        worlds = torch.frombuffer(bytearray(envs.get_state()), dtype=torch.uint8)
+        return {"envs": worlds, "earned": torch.from_numpy(self.earned)}
+
+    def set_state(self, tensors: Mapping[str, Tensor]) -> None:
+        envs: Any = self.collector.envs.unwrapped
+        self.collector.observation = envs.set_state(tensors["envs"].numpy().tobytes())[0]
+        self.earned = tensors["earned"].numpy()

@@ -1,0 +1,75 @@
+"""Networks with the agent's encoder and another task: to repaint a frame, or to name what it shows."""
+
+import math
+
+import numpy as np
+import torch
+from torch import Tensor, nn
+from torch.nn.functional import affine_grid, conv2d, elu, grid_sample, silu
+
+from enactive.learning.config import Encoding
+from enactive.learning.encoder import UNITS, VisualEncoder, mean_colour
+from enactive.learning.network import Network, seeded
+
+ZOOM, SHEAR = 0.2, math.radians(0.2)  # Keras, which the authors used, reads their shear of 0.2 as degrees.
+
+
+def transposed_convolution(layer: nn.ConvTranspose2d, maps: Tensor) -> Tensor:
+    """What `layer` computes, on [B, height, width, channels], if its kernel is two strides wide.
+
+    A plain convolution paints one stride's square of pixels at each place. On a CPU that is many times faster.
+    """
+    stride, cut = layer.stride[0], int(layer.padding[0])
+    filters = layer.weight.unflatten(3, (2, stride)).unflatten(2, (2, stride)).flip(2, 4).permute(3, 5, 1, 0, 2, 4)
+    bias = None if layer.bias is None else layer.bias.repeat(stride**2)
+    squares = conv2d(maps.permute(0, 3, 1, 2), filters.flatten(0, 2), bias, padding=1).permute(0, 2, 3, 1)
+    count, height, width, _ = squares.shape
+    whole = squares.unflatten(3, (stride, -1)).transpose(2, 3).reshape(count, height * stride, width * stride, -1)
+    return whole[:, cut : height * stride - cut, cut : width * stride - cut]
+
+
+class Autoencoder(Network):
+    def __init__(self, shape: tuple[int, ...], recipe: Encoding) -> None:
+        super().__init__()
+        self.shape = shape
+        self.grid = [math.ceil(side / 8) - 1 for side in shape[:2]]  # The decoder paints 8 x (grid + 1) pixels.
+        with seeded(self, recipe):
+            self.visual = VisualEncoder(shape, recipe)
+            self.expand = nn.Linear(UNITS, 32 * math.prod(self.grid))
+            self.enlarge = nn.ConvTranspose2d(32, 16, 4, 2)
+            self.paint = nn.ConvTranspose2d(16, shape[2], 8, 4, padding=2)
+
+    def respond(self, code: Tensor, images: Tensor, vectors: Tensor) -> dict[str, Tensor]:
+        """The frame again, from 0 to 1. An encoder that is not shown the mean colour is not asked for it."""
+        maps = silu(self.expand(code)).unflatten(1, (*self.grid, 32))
+        maps = elu(transposed_convolution(self.enlarge, maps))
+        painted = elu(transposed_convolution(self.paint, maps)[:, : self.shape[0], : self.shape[1]])
+        return {"output": painted if self.visual.scaling == "unit" else painted + mean_colour(images.float()) / 255}
+
+
+class Classifier(Network):
+    """A two-way head for each label."""
+
+    def __init__(self, shape: tuple[int, ...], labels: int, recipe: Encoding) -> None:
+        super().__init__()
+        with seeded(self, recipe):
+            self.visual = VisualEncoder(shape, recipe)
+            self.heads = nn.Linear(UNITS, 2 * labels, bias=False)
+
+    def logits(self, code: Tensor) -> Tensor:
+        return self.heads(code).unflatten(1, (-1, 2))
+
+    def respond(self, code: Tensor, images: Tensor, vectors: Tensor) -> dict[str, Tensor]:
+        """The probability of each label."""
+        return {"output": self.logits(code).softmax(2)[..., 1]}
+
+
+def augmented(images: Tensor, random: np.random.Generator) -> Tensor:
+    """Each image zoomed along both axes, sheared and perhaps mirrored; floats from 0 to 255."""
+    count, maps = len(images), np.zeros((len(images), 2, 3), np.float32)
+    maps[:, [0, 1], [0, 1]] = random.uniform(1 - ZOOM, 1 + ZOOM, (count, 2))
+    maps[:, 0, 1] = random.uniform(-SHEAR, SHEAR, count)
+    maps[:, 0] *= random.choice([-1, 1], (count, 1))
+    planes = images.permute(0, 3, 1, 2).float()
+    places = affine_grid(torch.as_tensor(maps, device=images.device), list(planes.shape), align_corners=True)
+    return grid_sample(planes, places.clamp(-1, 1), align_corners=True).permute(0, 2, 3, 1).contiguous()

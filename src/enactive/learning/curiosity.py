@@ -1,0 +1,133 @@
+"""Rewards that an agent makes for itself, from its errors in predicting what it sees."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+import torch
+from torch import Tensor, nn
+
+from enactive.learning.config import Recipe
+from enactive.learning.encoder import UNITS, VisualEncoder, swish_layers
+from enactive.learning.network import seeded
+from enactive.learning.objectives import log_probability_and_entropy, prediction_error
+
+LOSS_WEIGHT, FORWARD_SHARE = 10.0, 0.2
+FEATURES = {"curiosity": 64, "both": 128}
+PUBLISHED_STRENGTH = {"curiosity": 1.0, "both": 0.01}
+# Of an error as large as the usual one. Alone, values come out near 1; beside the tower, it pays about a fifth as much.
+RELATIVE_STRENGTH = {"curiosity": 0.01, "both": 0.002}
+USUAL_MEMORY = 0.9  # The share of the usual error that is kept at each update.
+BATCH = 256
+
+
+class Transitions(NamedTuple):
+    """Step i of B went from frame i, by `actions[i]`, to frame `following[i]`. That is never the frame of a reset."""
+
+    images: Tensor
+    vectors: Tensor
+    actions: Tensor
+    following: Tensor
+
+
+class Features(nn.Module):
+    """The agent's convolutions and one dense layer; in the published form also the raw vector, through two."""
+
+    def __init__(self, shape: tuple[int, ...], vector_size: int, recipe: Recipe) -> None:
+        super().__init__()
+        units = recipe.curiosity_units or FEATURES[recipe.motive]
+        self.visual = VisualEncoder(shape, recipe, units, depth=1)
+        reads_vector = recipe.curiosity_form == "published" and recipe.curiosity != "rnd"
+        self.vector = swish_layers(vector_size, units) if reads_vector else None
+        self.size = units * (1 + reads_vector)
+
+    def forward(self, steps: Transitions, frames: Tensor) -> Tensor:
+        seen = self.visual(steps.images.index_select(0, frames))
+        return torch.cat([seen, self.vector(steps.vectors[frames])], 1) if self.vector else seen
+
+
+class Curiosity(nn.Module):
+    """The published module pays strength x error. All others pay strength x error / the usual error of late."""
+
+    usual: Tensor
+
+    def __init__(self, recipe: Recipe) -> None:
+        super().__init__()
+        self.relative = recipe.curiosity == "rnd" or recipe.curiosity_form == "pixels"
+        strengths = RELATIVE_STRENGTH if self.relative else PUBLISHED_STRENGTH
+        self.strength = recipe.curiosity_strength or strengths[recipe.motive]
+        self.register_buffer("usual", torch.zeros(()))
+
+    def errors(self, steps: Transitions) -> Tensor:
+        """[B] how badly each step's outcome is predicted."""
+        raise NotImplementedError
+
+    def loss(self, steps: Transitions, chosen: Tensor) -> tuple[Tensor, dict[str, float]]:
+        """What to minimise on some of the steps, and its parts for the log."""
+        raise NotImplementedError
+
+    @torch.no_grad()
+    def rewards(self, steps: Transitions) -> np.ndarray:
+        """[B] from 0 to 1. The first batch, which comes before any learning, is paid nothing."""
+        errors, first = self.errors(steps), not self.usual
+        self.usual.lerp_(errors.mean(), 1.0 if first else 1 - USUAL_MEMORY)
+        scale = 0.0 if first else self.strength / self.usual if self.relative else self.strength
+        return (scale * errors).clamp(0, 1).cpu().numpy()
+
+
+class InverseAndForward(Curiosity):
+    """Pathak et al. 2017, as Clay et al. ran it: the forward error also trains the features."""
+
+    def __init__(self, shape: tuple[int, ...], vector_size: int, branches: Sequence[int], recipe: Recipe) -> None:
+        super().__init__(recipe)
+        self.branches = list(branches)
+        with seeded(self, recipe, stream=1):
+            self.features = Features(shape, vector_size, recipe)
+            size = self.features.size
+            self.inverse = swish_layers(2 * size, depth=1).append(nn.Linear(UNITS, sum(branches)))
+            self.predict = swish_layers(size + sum(branches), depth=1).append(nn.Linear(UNITS, size))
+
+    def _error(self, before: Tensor, actions: Tensor, after: Tensor) -> Tensor:
+        chosen = [nn.functional.one_hot(actions[:, branch], size) for branch, size in enumerate(self.branches)]
+        return prediction_error(self.predict(torch.cat([before, *chosen], 1)), after)
+
+    def errors(self, steps: Transitions) -> Tensor:
+        frames = torch.arange(len(steps.images), device=steps.images.device)
+        features = torch.cat([self.features(steps, part) for part in frames.split(BATCH)])
+        return self._error(features[: len(steps.actions)], steps.actions, features[steps.following])
+
+    def loss(self, steps: Transitions, chosen: Tensor) -> tuple[Tensor, dict[str, float]]:
+        before, after = self.features(steps, chosen), self.features(steps, steps.following[chosen])
+        actions, guessed = steps.actions[chosen], self.inverse(torch.cat([before, after], 1))
+        forward = self._error(before, actions, after).mean()
+        inverse = -log_probability_and_entropy(guessed, actions, self.branches)[0].mean()
+        loss = LOSS_WEIGHT * (FORWARD_SHARE * forward + (1 - FORWARD_SHARE) * inverse)
+        return loss, {"prediction_loss": forward.item(), "inverse_loss": inverse.item()}
+
+
+class Distillation(Curiosity):
+    """Burda et al. 2019: predict a fixed random network's features of the frame that a step led to.
+
+    The target depends on that frame alone, so an unpredictable event pays no more than any other new sight.
+    """
+
+    def __init__(self, shape: tuple[int, ...], vector_size: int, branches: Sequence[int], recipe: Recipe) -> None:
+        super().__init__(recipe)
+        with seeded(self, recipe, stream=1):
+            self.target = Features(shape, vector_size, recipe).requires_grad_(False)
+            self.visual = VisualEncoder(shape, recipe)
+            self.predict = nn.Linear(UNITS, self.target.size)
+
+    def _error(self, steps: Transitions, frames: Tensor) -> Tensor:
+        guess = self.predict(self.visual(steps.images.index_select(0, frames)))
+        return prediction_error(guess, self.target(steps, frames))
+
+    def errors(self, steps: Transitions) -> Tensor:
+        return torch.cat([self._error(steps, part) for part in steps.following.split(BATCH)])
+
+    def loss(self, steps: Transitions, chosen: Tensor) -> tuple[Tensor, dict[str, float]]:
+        loss = self._error(steps, steps.following[chosen]).mean()
+        return loss, {"prediction_loss": loss.item()}
+
+
+MODULES = {"icm": InverseAndForward, "rnd": Distillation}

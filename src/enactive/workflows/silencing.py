@@ -1,0 +1,28 @@
+"""What silencing sets of units, or an unseen theme, does to an agent's behaviour."""
+
+import numpy as np
+import pandas as pd
+
+from enactive.analysis.silencing import behaviour_changes, chosen_units
+from enactive.data.sources import Source
+from enactive.workflows.evaluate import score
+from enactive.workflows.interventions import unseen_theme
+from enactive.workflows.runs import Run
+
+MOST_TOWERS = 24
+
+
+def silencing(run: Run, stimuli: Source, towers: int) -> pd.DataFrame:
+    """The units are chosen on the stimulus set, and every condition plays the same unseen towers."""
+    code = next(network.code for network in stimuli.networks if network.name == run.name)
+    sets = {"intact": np.zeros(0, int), **chosen_units(code, ~stimuli.labels["no_door"])}
+    players = {name: run.network.silenced(units.tolist()) for name, units in sets.items()}
+    towers = min(towers, MOST_TOWERS)
+    played = [score(run, {**players}, towers)["episodes"]]
+    if (theme := unseen_theme(run.config)) is not None:
+        played.append(
+            score(run, {"unseen theme": run.network}, towers, visual_theme=0, default_theme=int(theme))["episodes"]
+        )
+    table = behaviour_changes(pd.concat(played).rename(columns={"network": "condition"}), "intact")
+    units = [" ".join(map(str, sorted(sets.get(name, [])))) for name in table["condition"]]
+    return table.assign(network=run.name, silenced_units=units)[["network", *table, "silenced_units"]]

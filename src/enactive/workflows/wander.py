@@ -1,0 +1,91 @@
+"""Frames from many towers and mixed floors, for the learners that do not act and for the stimulus set."""
+
+from collections.abc import Iterator
+from itertools import islice, takewhile
+from typing import Any, NamedTuple
+
+import numpy as np
+from gymnasium.vector import AutoresetMode
+
+from enactive.learning.agent import Agent
+from enactive.learning.watching import Frames
+from enactive.tower.expert import Expert
+from enactive.tower.labels import LABELS, frame_labels
+from enactive.tower.rendering.renderer import render
+from enactive.tower.rules import NUMBERED_TOWERS
+from enactive.workflows.presets import ControlConfig, World
+from enactive.workflows.progress import progress
+from enactive.workflows.runs import CONTROL_TOWERS, Run, make_envs, unseen_towers
+
+FLOORS = 15  # Keys begin on floor 5 and puzzles on floor 10.
+STRIDE = 4  # Steps between frames; nearer ones add little.
+ASTRAY = 0.25  # The share of strides in which the expert holds a random action, so that it also faces away from doors.
+
+
+class Glimpse(NamedTuple):
+    """One frame from each of the `worlds` of `envs` that still play, and the action that the player thinks best."""
+
+    envs: Any
+    worlds: np.ndarray
+    images: np.ndarray
+    segmentation: np.ndarray
+    vectors: np.ndarray
+    actions: np.ndarray
+
+
+def wander(
+    config: World, player: Run | None, first_tower: int, worlds: int, horizon: int, random: np.random.Generator
+) -> Iterator[Glimpse]:
+    """Play `horizon` steps in one numbered tower after another, as an agent or else as the expert."""
+    agent = player.network if player and isinstance(player.network, Agent) else None
+    settings = config.tower
+    if settings.visual_theme == 1:  # The next theme begins with the puzzles, and would give them away.
+        settings = settings.changed({"visual_theme": 0, "default_theme": 0})
+    keywords = {**dict(settings), "image_size": (player.config if player else config).image_size, "pixels": bool(agent)}
+    envs, expert = make_envs(config, worlds, autoreset_mode=AutoresetMode.DISABLED, threads=1, **keywords), Expert()
+    branches = envs.single_action_space.nvec
+    towers = takewhile(lambda tower: tower < NUMBERED_TOWERS, unseen_towers(config, first_tower))
+    while len(numbers := list(islice(towers, worlds))) == worlds:
+        floors = random.integers(min(FLOORS, settings.total_floors), size=worlds)
+        observation, _ = envs.reset(options={"tower_seed": numbers, "starting_floor": floors})
+        running = np.ones(worlds, bool)
+        for step in range(horizon):
+            if step % STRIDE == 0:
+                astray, held = random.random((worlds, 1)) < ASTRAY, random.integers(branches, size=(worlds, 4))
+            if agent:
+                logits = agent.see(observation).logits
+                best, actions = agent.likeliest(logits.cpu().numpy()), agent.sample(logits, random)
+            else:
+                best = expert.act(envs.records)
+                actions = np.where(astray, held, best)
+            if step % STRIDE == 0:
+                images, _, classes = render(envs.records, config.image_size, segmentation=True)
+                parts = (part[running] for part in (images, classes, observation["vector"], best))  # type: ignore[index]
+                yield Glimpse(envs, np.flatnonzero(running), *parts)
+            observation, _, terminated, _, _ = envs.step(actions)
+            if not (running := ~terminated).any():
+                break
+
+
+def collect_frames(config: ControlConfig, player: Run | None) -> Frames:
+    """The same settings and player give the same frames."""
+    count, size, done = config.frames, config.image_size, 0
+    frames = Frames(
+        np.empty((count, size, size, 3), np.uint8),
+        np.empty((count, 8), np.float32),
+        np.empty((count, len(LABELS)), bool),
+        np.empty((count, 4), np.int64),
+        np.empty(count, np.int64),
+    )
+    random = np.random.default_rng([config.seed, CONTROL_TOWERS])
+    with progress("Collecting frames", count) as show:
+        for seen in wander(config, player, CONTROL_TOWERS, config.envs, config.horizon, random):
+            labels, towers = frame_labels(seen.segmentation), seen.envs.records["tower"][seen.worlds]
+            parts = seen.images, seen.vectors, np.stack([labels[name] for name in LABELS], 1), seen.actions, towers
+            for whole, part in zip(frames, parts, strict=True):
+                whole[done : done + len(part)] = part[: count - done]
+            done += len(towers)
+            show(min(done, count), "")
+            if done >= count:
+                return frames
+    raise ValueError(f"the towers ran out after {done:,} of {count:,} frames; raise horizon, which is {config.horizon}")

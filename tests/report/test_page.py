@@ -9,10 +9,10 @@ from enactive.report.evidence import Evidence
 
 @pytest.mark.slow
 @pytest.mark.parametrize("table", [name for name in TABLES if name != "omitted"])
-def test_any_one_table_may_be_missing(planted_study, monkeypatch, table):
+def test_any_one_table_may_be_missing(small_study, monkeypatch, table):
     monkeypatch.setattr(page, "render", lambda draw, evidence: draw(evidence) and b"")  # Drawn, but not saved.
-    evidence = Evidence(planted_study)
-    del evidence.tables[table]
+    evidence = Evidence(small_study[0])
+    evidence.tables.pop(table, None)
     html, figures = page.build_page(evidence)
     assert figures
     assert f">{table}.csv" not in html

@@ -145,6 +145,8 @@ def dot_rows(
     places = {name: place for place, name in enumerate(table[row].unique())}
     for number, (name, style) in enumerate(styles.items()):
         own = table[table[series] == name]
+        if own.empty:  # An unclipped line with no points would be laid out at the figure's corner.
+            continue
         heights = own[row].map(places) + 0.8 * ((number + 0.5) / len(styles) - 0.5)
         ax.plot(own[value], heights, **style, linestyle="", markersize=4.5, clip_on=False)
         if interval:

@@ -43,7 +43,7 @@ class AgentTrainer(Trainer):
         self.curiosity: Curiosity | None = None
         if recipe.motive != "tower":
             sizes = spaces["image"].shape, spaces["vector"].shape[0], self.agent.branches
-            self.curiosity = MODULES[recipe.curiosity or "icm"](*sizes, recipe)
+            self.curiosity = MODULES[recipe.module](*sizes, recipe)
         super().__init__(self.agent, recipe.seed, device, **({"curiosity": self.curiosity} if self.curiosity else {}))
         # Worlds take consecutive seeds, so runs with neighbouring seeds must start far apart to share none.
         self.collector = Collector(envs, int(self.random.integers(2**62)), scores, transitions=bool(self.curiosity))

@@ -53,7 +53,7 @@ class Recipe(Encoding):
     motive: Literal["tower", "curiosity", "both"] = "tower"
     """What the agent is rewarded by."""
     curiosity: Literal["icm", "rnd"] | None = None
-    """An inverse and a forward model, which None stands for, or random network distillation."""
+    """An inverse and a forward model, or random network distillation; None for icm as published, or else rnd."""
     curiosity_form: Literal["published", "pixels"] = "published"
     """Also read the clock and floor, and stop returns at an episode's end; or see pixels alone and carry them on."""
     curiosity_strength: float | None = Field(None, gt=0)
@@ -67,6 +67,11 @@ class Recipe(Encoding):
     def sealed(self) -> bool:
         """Whether nothing of the game's score may reach the agent: no reward, no vector and no end of an episode."""
         return self.motive == "curiosity" and self.curiosity_form == "pixels"
+
+    @property
+    def module(self) -> str:
+        """Ours is distillation, since a forward model can be held for good by a camera that shakes against a wall."""
+        return self.curiosity or ("icm" if self.curiosity_form == "published" else "rnd")
 
     @property
     def batch(self) -> int:

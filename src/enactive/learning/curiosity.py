@@ -37,7 +37,7 @@ class Features(nn.Module):
         super().__init__()
         units = recipe.curiosity_units or FEATURES[recipe.motive]
         self.visual = VisualEncoder(shape, recipe, units, depth=1)
-        reads_vector = recipe.curiosity_form == "published" and recipe.curiosity != "rnd"
+        reads_vector = recipe.curiosity_form == "published" and recipe.module == "icm"
         self.vector = swish_layers(vector_size, units) if reads_vector else None
         self.size = units * (1 + reads_vector)
 
@@ -53,7 +53,7 @@ class Curiosity(nn.Module):
 
     def __init__(self, recipe: Recipe) -> None:
         super().__init__()
-        self.relative = recipe.curiosity == "rnd" or recipe.curiosity_form == "pixels"
+        self.relative = recipe.module == "rnd" or recipe.curiosity_form == "pixels"
         strengths = RELATIVE_STRENGTH if self.relative else PUBLISHED_STRENGTH
         self.strength = recipe.curiosity_strength or strengths[recipe.motive]
         self.register_buffer("usual", torch.zeros(()))

@@ -60,8 +60,8 @@ class Recipe(Encoding):
     """What a unit of error pays; None for the usual value (docs/learners.md)."""
     curiosity_units: int | None = Field(None, gt=0, le=4096)
     """Features that are predicted; None for 64 with curiosity alone and 128 with both motives."""
-    curiosity_entropy: float = Field(1.0, ge=0)
-    """Multiplies the entropy bonus when curiosity is the only motive."""
+    curiosity_entropy: float | None = Field(None, ge=0)
+    """A constant entropy bonus for when curiosity is the only motive; None keeps the usual, falling one."""
 
     @property
     def sealed(self) -> bool:

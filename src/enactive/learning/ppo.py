@@ -24,11 +24,13 @@ LOSS_METRICS = ("policy_loss", "value_loss", "entropy", "approx_kl", "clipped_fr
 def schedules(recipe: Recipe, step: int) -> tuple[float, float, float]:
     """The learning rate, the clip and the entropy bonus after `step` steps."""
     done = min(step / (recipe.schedule_steps or recipe.steps), 1.0)
-    bonus = recipe.entropy_bonus * (recipe.curiosity_entropy if recipe.motive == "curiosity" else 1)
+    bonus = recipe.entropy_bonus * (1 + done * (FINAL_ENTROPY_SHARE - 1))
+    if recipe.motive == "curiosity" and recipe.curiosity_entropy is not None:
+        bonus = recipe.curiosity_entropy
     return (
         recipe.learning_rate + done * (FINAL_LEARNING_RATE - recipe.learning_rate),
         recipe.clip * (1 + done * (FINAL_CLIP_SHARE - 1)),
-        bonus * (1 + done * (FINAL_ENTROPY_SHARE - 1)),
+        bonus,
     )
 
 

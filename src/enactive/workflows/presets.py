@@ -68,7 +68,7 @@ _FAST: dict[str, Any] = {
     "vector_scaling": "standard",
     "initialisation": "orthogonal",
     "curiosity_form": "pixels",
-    "curiosity_entropy": 8.0,  # Its reward is dense, so the policy would settle on the first small thrill that it finds.
+    "curiosity_entropy": 0.05,  # As a policy grows precise, it settles on one spot that keeps surprising it.
 }
 PRESETS: dict[str, RunConfig] = {
     "quick": RunConfig(**_FAST, image_size=64, steps=2_000_000),

@@ -55,7 +55,7 @@ def test_estimators_learn_from_five_positives_and_work_in_a_pipeline(estimator):
     code, shown = planted()
     examples = np.isin(np.arange(200), np.flatnonzero(shown)[:5])
     fitted = make_pipeline(FunctionTransformer(), clone(estimator)).fit(code[:200], np.where(examples, 1, -1))
-    assert fitted.score(code[200:], shown[200:]) > 0.85
+    assert fitted.score(code[200:], shown[200:]) > (0.85 if isinstance(estimator, PrototypeMapping) else 0.9)
     assert (fitted.decision_function(code[200:]) >= 0).tolist() == fitted.predict(code[200:]).tolist()
     assert fitted.predict(code[200:201]) == fitted.predict(code[200:])[0]
 

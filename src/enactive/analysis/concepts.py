@@ -102,14 +102,13 @@ class _Reader:
         """A method or a swept setting, that setting's value, and [R, tested] whether the concept is seen."""
         usual = trial.examples.shape[1] == USUAL
         for method, order in ORDERS.items() if usual else [("pairs", 2)]:
-            swept = sweep and usual and order == 2
             found = [best_patterns(self.known[each], order, SIZE, self.random) for each in trial.examples]
             strength = np.array([evidence(self.tested, *each) for each in found])
             yield method, 0, strength >= THRESHOLD
             if sweep and usual:
                 yield from ((f"{method} threshold", level, strength >= level) for level in THRESHOLDS)
-            if swept:
-                yield from self._by_size(trial)
+                if order == 2:
+                    yield from self._by_size(trial)
         centres, thresholds = self.space.concepts(self.known_places[trial.examples])
         yield "prototype", 0, centres @ self.places.T > thresholds[:, None]
         if usual:
@@ -145,11 +144,11 @@ def concept_tables(
     """`concepts`, `concept_means` and, with `sweep`, `concept_sweeps`. Positives and negatives weigh the same."""
     check_code(code, **{f"label {name}": shown for name, shown in labels.items()})
     rates = defaultdict(list)
+    fewest = {name: min(shown[split.known].sum() for split in chosen) for name, shown in labels.items()}
     for number, split in enumerate(chosen):
         reader = _Reader(code, split, np.random.default_rng([SEED, number]))
         for concept, shown in labels.items():
-            fewest = min(shown[each.known].sum() for each in chosen)
-            for count in (count for count in (EXAMPLES if sweep else [USUAL]) if count <= fewest):
+            for count in (count for count in (EXAMPLES if sweep else [USUAL]) if count <= fewest[concept]):
                 random = np.random.default_rng([SEED, number, count, *concept.encode()])
                 trial = _trial(shown, split, count, published, random)
                 for method, value, seen in reader.answers(trial, sweep):

@@ -17,7 +17,7 @@ ZOOM, SHEAR = 0.2, math.radians(0.2)  # Keras, which the authors used, reads the
 def transposed_convolution(layer: nn.ConvTranspose2d, maps: Tensor) -> Tensor:
     """What `layer` computes, on [B, height, width, channels], if its kernel is two strides wide.
 
-    A plain convolution paints one stride's square of pixels at each place. On a CPU that is many times faster.
+    A plain convolution paints one stride's square of pixels at each place. On a CPU that is faster.
     """
     stride, cut = layer.stride[0], int(layer.padding[0])
     filters = layer.weight.unflatten(3, (2, stride)).unflatten(2, (2, stride)).flip(2, 4).permute(3, 5, 1, 0, 2, 4)

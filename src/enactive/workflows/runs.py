@@ -7,7 +7,7 @@ from typing import Any
 
 import gymnasium
 
-from enactive.data.sources import MOST_NETWORKS, UNTRAINED
+from enactive.data.sources import MOST_NETWORKS, PIXELS, UNTRAINED
 from enactive.learning.agent import Agent
 from enactive.learning.controls import Autoencoder, Classifier
 from enactive.learning.hardware import choose_device
@@ -85,7 +85,7 @@ def open_runs(folders: Path | str | Sequence[Path | str], device: Device) -> dic
                 f"{runs[0].folder} sees {first} px and {run.folder} {size} px, so they can share no frames"
             )
         name = run.name if [each.name for each in runs].count(run.name) == 1 else run.folder.resolve().name
-        if name in (*named, UNTRAINED, "pixels"):
+        if name in (*named, UNTRAINED, PIXELS):
             raise ValueError(f"{run.folder} would be named {name!r}, which is taken; rename it, or give it only once")
         named[name] = run
     return named

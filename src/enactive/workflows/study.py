@@ -69,10 +69,12 @@ def study(
         "agent": config.model_dump(mode="json"),
         "learners": others,
         "controls": control.model_dump(mode="json"),
+        "frames": frames,
+        "towers": towers,
+        "per_label": per_label,
     }
-    settings |= {"frames": frames, "towers": towers, "per_label": per_label}  # type: ignore[dict-item]
     runs = {name: folder / "runs" / f"{name}-seed{config.seed}" for name in (AGENT_NAMES[config.motive], *others)}
-    first = next(iter(runs.values()))
+    name, first = next(iter(runs.items()))
     recording, stimulus_set = folder / "recordings" / f"{first.name}.h5", folder / "recordings" / "stimuli.h5"
     with using_threads(threads), claim(folder, KIND, VERSION, settings):
         missing = [table for table in (*SCORES, "silencing") if not table_path(folder, table).exists()]
@@ -85,7 +87,7 @@ def study(
                 for table, rows in _scores(opened, towers).items():
                     write_table(folder, table, rows)
             if "silencing" in missing:
-                write_table(folder, "silencing", silencing(Run(first, device), read_sources([stimulus_set])[0], towers))
+                write_table(folder, "silencing", silencing(opened[name], read_sources([stimulus_set])[0], towers))
             if not is_analysed(folder):
                 if not recording.exists():
                     record(list(runs.values()), recording, frames, device=device)

@@ -64,7 +64,7 @@ def _map(network: Network) -> Pieces:
 
 def _code(network: Network, source: Source) -> Pieces:
     code, run = network.code, source.behaviour
-    yield from _sparsity(network, ANALYSED_LAYER if source.towers is not None or run else "activations")
+    yield from _sparsity(network, ANALYSED_LAYER if source.towers is not None else "activations")
     clusterings = clusters.k_means(code)
     found = clusterings[PAPER_K]
     yield "choice_of_k", clusters.choice_of_k(code, clusterings)

@@ -14,7 +14,7 @@ from pathlib import Path
 
 import gymnasium
 import numpy as np
-import vizdoom
+from peers import doom_game
 
 import enactive  # noqa: F401
 
@@ -24,13 +24,7 @@ Step = Callable[[], int]
 
 
 def doom() -> Step:
-    game = vizdoom.DoomGame()
-    game.load_config(str(Path(vizdoom.scenarios_path) / "my_way_home.cfg"))
-    game.set_screen_resolution(vizdoom.ScreenResolution.RES_200X150)
-    game.set_screen_format(vizdoom.ScreenFormat.RGB24)
-    game.set_window_visible(False)
-    game.set_sound_enabled(False)
-    game.init()
+    game = doom_game()
     buttons = game.get_available_buttons_size()
     actions = cycle(np.eye(buttons, dtype=bool)[np.random.default_rng(0).integers(buttons, size=997)].tolist())
 
@@ -51,8 +45,8 @@ def batch(floors: range, **keywords: object) -> Step:
     return lambda: len(envs.step(next(actions))[1])
 
 
-def single() -> Step:
-    env = gymnasium.make(TOWER, starting_floor=5)
+def single(floor: int) -> Step:
+    env = gymnasium.make(TOWER, starting_floor=floor)
     env.reset(seed=0)
     env.action_space.seed(0)
     actions = cycle([env.action_space.sample() for _ in range(997)])
@@ -83,15 +77,18 @@ def main() -> None:
         "vector, 168 px, floors 0-9": (batch(low), one),
         "vector, 168 px, floors 50-99": (batch(high), one),
         "vector, 168 px, floors 0-9, two cores": (batch(low, threads=2), two),
-        "single, 168 px, floor 5": (single(), one),
+        "single, 168 px, floor 5": (single(5), one),
+        "single, 168 px, floor 75": (single(75), one),
         "vector, 64 px, floors 0-9": (batch(low, image_size=64), one),
         "vector, no pixels, floors 0-9": (batch(low, pixels=False), one),
     }
     rounds = [[rate(step, cores, SECONDS) for step, cores in work.values()] for _ in range(ROUNDS + 1)][1:]
     print(f"{'':40}{'steps/s':>10}{'x ViZDoom':>11}")
+    scaling = statistics.median(rates[3] / rates[1] for rates in rounds)
     for index, name in enumerate(work):
         ratio = statistics.median(rates[index] / rates[0] for rates in rounds)
         print(f"{name:40}{statistics.median(rates[index] for rates in rounds):10,.0f}{ratio:11.2f}")
+    print(f"two cores are {scaling:.2f} times as fast as one")
 
 
 if __name__ == "__main__":

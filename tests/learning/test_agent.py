@@ -5,6 +5,7 @@ from torch.nn import functional
 
 from enactive.learning.agent import Agent, Normaliser
 from enactive.learning.config import Recipe
+from enactive.learning.player import Player
 from enactive.learning.weights import load_weights, write_tensors
 
 BRANCHES = [3, 3, 2, 3]
@@ -18,6 +19,10 @@ def observations(count=5):
     random = np.random.default_rng(0)
     images = random.integers(40, 200, (count, 36, 44, 3), np.uint8)
     return {"image": images, "vector": random.normal(size=(count, 8)).astype(np.float32)}
+
+
+def see(agent, observation):
+    return Player(agent, len(observation["image"])).see(observation)
 
 
 def test_the_published_shapes_and_spreads():
@@ -44,7 +49,9 @@ def test_the_visual_code_matches_a_plain_computation(scaling):
     for layer in agent.visual.dense[::2]:
         x = x @ layer.weight.T + layer.bias
         x = x * x.sigmoid()
-    torch.testing.assert_close(agent.see(seen).visual, x.detach(), atol=1e-5, rtol=1e-4)
+    torch.testing.assert_close(see(agent, seen).visual, x.detach(), atol=1e-5, rtol=1e-4)
+    as_on_a_gpu = agent.visual(torch.from_numpy(seen["image"]).float())  # Floats go through PyTorch's convolutions.
+    torch.testing.assert_close(as_on_a_gpu, x, atol=1e-5, rtol=1e-4)
     np.testing.assert_array_equal(seen["image"], before)
 
 
@@ -66,7 +73,7 @@ def test_actions_are_drawn_at_their_probabilities():
 
 def test_the_seed_alone_fixes_the_first_weights():
     state = torch.get_rng_state()
-    first, again, other = (small(seed=seed).see(observations()).visual for seed in (1, 1, 2))
+    first, again, other = (see(small(seed=seed), observations()).visual for seed in (1, 1, 2))
     assert torch.equal(first, again) and not torch.equal(first, other)
     assert torch.equal(torch.get_rng_state(), state)
 
@@ -75,7 +82,7 @@ def test_weight_files_are_checked(tmp_path):
     path, target = tmp_path / "weights.safetensors", small(seed=2)
     write_tensors(path, small(seed=1).state_dict(), {"step": 7})
     assert load_weights(target, path) == {"version": 1, "step": 7}
-    assert torch.equal(target.see(observations()).values, small(seed=1).see(observations()).values)
+    assert torch.equal(see(target, observations()).values, see(small(seed=1), observations()).values)
     with pytest.raises(ValueError, match="another network"):
         load_weights(Agent((64, 64, 3), 8, BRANCHES, Recipe()), path)
     write_tensors(path, target.state_dict(), {"version": 2})

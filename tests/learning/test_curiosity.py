@@ -50,7 +50,7 @@ def trainer(make=Slides, **changes):
 
 
 def rollout_of(learner):
-    return learner.collector.collect(learner.agent, 12, learner.random)
+    return learner.collector.collect(12, learner.random, transitions=True)
 
 
 def test_the_error_is_half_the_squared_distance():

@@ -43,6 +43,20 @@ class DelayedCues(Toy):
         return self.show(late=1), self.right, True, False, {}
 
 
+class VanishingCue(Toy):
+    """Name the side that was bright two to five steps ago."""
+
+    def reset(self, *, seed=None, options=None):
+        super().reset(seed=seed)
+        self.side, self.wait = self.np_random.integers([0, 2], [2, 6])
+        return self.show(self.side), {}
+
+    def step(self, action):
+        self.wait -= 1
+        over = self.wait < 0
+        return self.show(late=self.wait == 0), float(over and action[0] == self.side), over, False, {}
+
+
 class Steady(Toy):
     """Pays 1 and stops, by an ending or by a cut."""
 
@@ -76,11 +90,21 @@ def test_it_learns_from_both_streams_and_a_delayed_reward(device, style):
 @pytest.mark.parametrize(("cut", "value"), [(False, 1.0), (True, 1 / (1 - 0.5))])
 def test_only_a_cut_episode_is_bootstrapped(cut, value):
     trainer, _ = trained(lambda: Steady(cut), 30, discount=0.5, learning_rate=1e-4)
-    assert trainer.agent.see(trainer.collector.observation).values.mean().item() == pytest.approx(value, abs=0.15)
+    values = trainer.collector.player.consider(trainer.collector.observation).values
+    assert values.mean().item() == pytest.approx(value, abs=0.15)
 
 
-def test_the_first_minibatch_meets_the_policy_that_acted():
-    _, rows = trained(DelayedCues, 3, minibatch=128, epochs=1)
+@pytest.mark.parametrize("device", DEVICES)
+@pytest.mark.parametrize(("memory", "low", "high"), [(0, 0.3, 0.7), (32, 0.9, 1.0)])
+def test_only_an_agent_with_memory_recalls_a_cue(device, memory, low, high):
+    _, rows = trained(VanishingCue, 50, device, memory=memory, image_scaling="centred", initialisation="orthogonal")
+    assert low <= rows[-1]["mean_reward"] <= high  # Chance is 0.5.
+
+
+@pytest.mark.parametrize("memory", [0, 32])
+def test_the_first_minibatch_meets_the_policy_that_acted(memory):
+    """With memory, episodes begin inside a rollout and run across its ends."""
+    _, rows = trained(VanishingCue, 8, minibatch=128, epochs=1, memory=memory, precision="float32")
     assert max(row["approx_kl"] for row in rows) < 1e-9
 
 

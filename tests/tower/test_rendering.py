@@ -8,9 +8,10 @@ import pytest
 
 from enactive.tower.expert import Expert
 from enactive.tower.labels import frame_labels
+from enactive.tower.rendering.art.atlas import load_atlas
 from enactive.tower.rendering.renderer import render
-from enactive.tower.rendering.surfaces import Segment
-from enactive.tower.state import Kind, Tile
+from enactive.tower.rendering.surfaces import Segment, Surface, frame_slot, slot_of
+from enactive.tower.state import Door, Kind, Tile
 
 SIZE = 64
 FOCAL = SIZE / 2 / math.tan(math.radians(35))
@@ -29,8 +30,9 @@ def moments(floor, count, every=7, **keywords):
             yield env.moment()
 
 
-def rays(heading, horizon):
-    right, up = np.meshgrid((np.arange(SIZE) + 0.5 - SIZE / 2) / FOCAL, (horizon - np.arange(SIZE) - 0.5) / FOCAL)
+def rays(heading, horizon, size=SIZE):
+    focal = FOCAL * size / SIZE
+    right, up = np.meshgrid((np.arange(size) + 0.5 - size / 2) / focal, (horizon - np.arange(size) - 0.5) / focal)
     sin, cos = math.sin(heading), math.cos(heading)
     return np.stack([sin + right * cos, up, cos - right * sin], axis=-1)
 
@@ -107,6 +109,84 @@ def test_first_person_depth_and_classes_match_a_ray_caster(floor):
         depth, classes = cast(moment.state, np.array([body.x, body.y + 1.5, body.z]), rays(body.heading, SIZE / 2))
         assert np.mean(~np.isclose(frames.depth, depth, rtol=1e-3)) < 0.002
         assert np.mean((classes >= 0) & (frames.segmentation != classes)) < 0.002
+
+
+def texels(slot, u, v, pixels):
+    """From the largest copy that has at most 1.6 texels to a pixel, where one repeat covers `pixels`."""
+    size = 2 ** np.log2(np.clip(1.6 * pixels, 1, 256)).astype(int)
+    return load_atlas()[(slot << 17) + (size + (u % 1 * size).astype(int)) * size + (v % 1 * size).astype(int)]
+
+
+def floor_light(state, room, east, north):
+    """Follow the way to the sun from each point, to see whether it passes through a window."""
+    look, half = state.look, state.room_size * 2.5
+    sun_x, sun_z = math.sin(look.sun_bearing), math.cos(look.sun_bearing)
+    to_x, to_z = (math.copysign(half, sun_x) - east) / sun_x, (math.copysign(half, sun_z) - north) / sun_z
+    way = np.minimum(to_x, to_z)
+    side = np.where(to_x < to_z, 1 if sun_x > 0 else 3, 0 if sun_z > 0 else 2)
+    along, height = np.where(to_x < to_z, north + way * sun_z, east + way * sun_x), way * math.tan(look.sun_elevation)
+    inside = np.minimum(0.8 - np.abs((along + half) % 5 - 2.5), 1.9 - np.abs(height - 5.3))
+    sun = np.clip(inside / 0.2, 0, 1) * (room.doors["kind"][side] == Door.NONE)
+    shade = 128 + 126 * (0.08 + 0.25 * math.sin(look.sun_elevation))
+    return shade * np.clip(0.7 + 0.25 * (half - np.maximum(abs(east), abs(north))), 0, 1) + sun * (254 - shade)
+
+
+def room_surfaces(state, room, eye, ray, depth):
+    """(where, texel, light) of a room's ceiling, floor, walls, door frames and pits."""
+    half, focal, theme = state.room_size * 2.5, FOCAL * len(ray) / SIZE, state.look.theme
+    east, y, north = np.moveaxis(eye + depth[..., None] * ray - (room.x, 0, room.z), 2, 0)
+    here, u, v = np.maximum(abs(east), abs(north)) < half + 1e-6, (east + half) / 5, (north + half) / 5
+    repeat = 5 * focal / depth * np.clip(1.2 * np.sqrt(np.abs(ray[..., 1])), 0.3, 1)
+    yield here & np.isclose(y, 9), texels(slot_of(Surface.CEILING, theme), u, v, repeat), 134
+    floor = texels(slot_of(Surface.FLOOR, theme), u, v, repeat)
+    yield here & np.isclose(y, 0), floor, floor_light(state, room, east, north)
+    yield here & np.isclose(y, -7), 0, 0
+    foot = np.clip(0.82 + 0.17 * y, 0, 1)
+    masonry = texels(
+        slot_of(Surface.MASONRY, theme), np.where(np.isclose(u, u.round()), v, u), -y / 5, 5 * focal / depth
+    )
+    yield here & (y < -1e-6) & (y > -7 + 1e-6), masonry, 64 * foot
+    for side, (outward, door) in enumerate(zip((north, east, -north, -east), room.doors["kind"], strict=True)):
+        wall, tiles = here & np.isclose(outward, half) & (y > 0), v if side % 2 else u
+        slot = slot_of(Surface.WALL if door else Surface.WINDOW, theme)
+        light = 128 + 126 * (0.22 - 0.33 * math.cos(state.look.sun_bearing - side * math.pi / 2))
+        yield wall, texels(slot, tiles, 1 - y / 9, 9 * focal / depth), light * foot
+        if door:
+            along = 5 * (tiles - (state.room_size - 1) // 2 - 0.5) * (1 if side in (0, 3) else -1)
+            frame = texels(frame_slot(door), 0.5 + along / 2.8, 1 - y / 5.2, 5.2 * focal / depth)
+            yield wall & (abs(along) < 1.4) & (y < 5.2), frame, 183 * foot
+
+
+@pytest.mark.parametrize(("floor", "size"), [(4, 168), (27, 168), (65, 168), (85, 101)])
+@pytest.mark.parametrize("third_person", [0, 1])
+def test_every_pixel_of_a_room_has_the_colour_that_a_ray_caster_finds(floor, size, third_person):
+    compared = 0
+    for moment in map(only_square_things, moments(floor, 8, every=11, agent_perspective=third_person)):
+        state, body, look, frames = moment.state, moment.state.body, moment.state.look, moment.draw(size)
+        back = -np.array([math.sin(body.heading), 0, math.cos(body.heading)])
+        eye = np.array([body.x, body.y + 1.5, body.z]) + third_person * (2.5 * back + (0, 0.5, 0))
+        ray = rays(
+            body.heading, round(size / 2 - third_person * FOCAL * size / SIZE * math.tan(math.radians(10))), size
+        )
+        depth, classes = cast(state, eye, ray)
+        if np.isclose(frames.depth, depth, rtol=1e-3).mean() < 0.8:  # Something has moved the camera.
+            continue
+        texel, light = np.zeros(depth.shape, int), np.full(depth.shape, np.nan)
+        for room in state.rooms[: state.room_count].view(np.recarray):
+            for where, its_texel, its_light in room_surfaces(state, room, eye, ray, depth):
+                texel, light = np.where(where, its_texel, texel), np.where(where, np.floor(its_light), light)
+        ambient, sunlit = (
+            1.2 * (look.ambient + sun * look.sun_strength * look.sun_colour) ** (1 / 2.2) for sun in (0, 0.2)
+        )
+        gain = np.stack([np.interp(light, (0, 128, 254), (0, *pair)) for pair in zip(ambient, sunlit, strict=True)], 2)
+        colours = np.stack([texel >> shift & 255 for shift in (24, 16, 8)], 2)
+        expected = np.minimum(colours * np.where(texel[..., None] & 255, 1, gain), 255)
+        ground = eye + depth[..., None] * ray
+        shadowed = third_person & (np.hypot(ground[..., 0] - body.x, ground[..., 2] - body.z) < 0.37)
+        known = ~np.isnan(light) & (classes < 0) & (frames.segmentation != Segment.AVATAR) & ~shadowed
+        assert (np.abs(frames.image - expected)[known].max(1) > 3).sum() < 0.002 * size**2
+        compared += known.sum()
+    assert compared > 2 * size**2
 
 
 @pytest.mark.parametrize("floor", [1, 6, 45])

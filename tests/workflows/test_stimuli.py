@@ -1,6 +1,7 @@
 import numpy as np
 import pandas as pd
 import pytest
+import torch
 
 from enactive.data.recording import Recording
 from enactive.tower.labels import LABELS
@@ -28,7 +29,7 @@ def test_collected_frames_mix_floors_and_share_no_tower_with_the_stimuli(small_s
     agent = Run(small_study[0] / "runs" / "agent-seed4", "cpu")
     frames = collect_frames(matched_control("quick", agent.config).changed({"frames": 640}), agent)
     assert len(set(frames.vectors[:, -1])) >= 12 and not set(frames.towers) & set(stimuli["tower"][:])
-    logits = agent.network.see({"image": frames.images, "vector": frames.vectors}).logits
+    logits = agent.network(torch.from_numpy(frames.images), torch.from_numpy(frames.vectors)).logits.detach()
     assert (frames.actions[:, 0] == logits[:, :3].argmax(1).numpy()).mean() > 0.99
 
 
@@ -36,9 +37,7 @@ def test_stored_shifts_are_distances_between_the_codes_of_the_pictured_frames(sm
     network = Run(small_study[0] / "runs" / "agent-seed4", "cpu").network
     images = {change: stimuli[f"plates/changes/{change}"][:1] for change in stimuli.names("plates/changes")}
     assert list(images) == ["none", "noise", "light", "theme", "door", "other_frame"]
-    codes = {
-        change: network.see({"image": each, "vector": np.zeros((1, 8), "f4")}).visual for change, each in images.items()
-    }
+    codes = {change: network.visual(torch.from_numpy(each)).detach() for change, each in images.items()}
     for change in list(images)[1:]:
         stored = stimuli[f"networks/agent/shifts/code/{change}"][0]
         assert stored > 0 and stored == pytest.approx((codes[change] - codes["none"]).norm().item(), rel=1e-3)

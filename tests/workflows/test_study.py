@@ -6,6 +6,7 @@ import pandas as pd
 import pytest
 
 from enactive.data.recording import Recording
+from enactive.learning.player import Player
 from enactive.workflows.analyze import analyze
 from enactive.workflows.evaluate import evaluate
 from enactive.workflows.record import record
@@ -71,7 +72,7 @@ def test_both_networks_see_the_same_frames(folder, recording):
     for name, network, stage in (("untrained", run.untrained(), 0), ("agent", run.network, -1)):
         stored = recording[f"networks/{name}/layers/visual"]
         assert stored.dtype == np.float32
-        np.testing.assert_allclose(stored[:], network.see(seen).visual, atol=1e-4)
+        np.testing.assert_allclose(stored[:], Player(network, len(seen["image"])).see(seen).visual, atol=1e-4)
         np.testing.assert_allclose(recording["history/layers/visual"][stage], stored[:], atol=1e-4)
     assert recording["history/step"][:].tolist() == [0, 128, 256, 384, 512]
 

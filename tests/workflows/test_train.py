@@ -107,16 +107,19 @@ def test_the_paper_preset_is_the_published_recipe():
     paper = PRESETS["paper"]
     assert (paper.image_size, paper.steps, paper.envs, paper.batch, paper.minibatch) == (168, 30_000_000, 16, 1024, 256)
     assert (paper.epochs, paper.discount, paper.trace_decay, paper.tower.rewards) == (1, 0.999, 0.9, "paper")
-    assert [row["setting"] for row in departures(paper)] == ["an update learns from"]
+    assert [row["setting"] for row in departures(paper)] == ["precision", "an update learns from"]
     assert {"setting": "image_size", "paper": "168", "here": "64"} in departures(PRESETS["quick"])
 
 
 CONTROL = {"frames": 300, "envs": 12, "minibatch": 8, "steps": 1000, "augment": True, "device": "cpu", "threads": 1}
 
 
-@pytest.mark.parametrize("learner", ["icm", "rnd", "autoencoder", "classifier", "clone"])
+@pytest.mark.parametrize("learner", ["memory", "icm", "rnd", "autoencoder", "classifier", "clone"])
 def test_every_other_learner_resumes_to_the_same_bits(unbroken, tmp_path, monkeypatch, learner):
     def run(folder):
+        if learner == "memory":
+            practice = {"practice_floors": [10], "practice_head_start": 1}
+            return train_agent(folder, **TINY | {"steps": 1280}, memory=16, **practice)
         if learner in ("icm", "rnd"):
             return train_agent(folder, **TINY | {"steps": 1280}, motive="curiosity", curiosity=learner)
         return train_control(learner, folder, unbroken, **CONTROL)

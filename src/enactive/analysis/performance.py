@@ -13,20 +13,22 @@ def margin(groups: pd.api.typing.SeriesGroupBy) -> pd.Series:
 
 
 def performance(episodes: pd.DataFrame) -> pd.DataFrame:
-    """A row for each network and seed, from a row for each episode with its floor, doors, reward and steps.
+    """A row for each network and seed, from a row for each episode with its floor, doors, reward, steps and puzzles.
 
     `low` and `high` are Student's interval for the mean floor over towers, which says nothing about other seeds.
     """
     groups = episodes.groupby(["network", "seed"], sort=False)
-    floors = groups["floor"]
+    floors, half = groups["floor"], margin(groups["floor"])
     columns = {
         "towers": floors.size(),
         "mean_floor": floors.mean(),
-        "low": np.maximum(floors.mean() - margin(floors), 0),
-        "high": floors.mean() + margin(floors),
+        "low": np.maximum(floors.mean() - half, 0),
+        "high": floors.mean() + half,
         "max_floor": floors.max(),
         "mean_doors": groups["doors"].mean(),
         "mean_reward": groups["reward"].mean(),
         "mean_steps": groups["steps"].mean(),
+        "puzzles_met": groups["puzzles_met"].sum(),
+        "puzzles_solved": groups["puzzles_solved"].sum(),
     }
     return pd.DataFrame(columns).reset_index()

@@ -4,7 +4,7 @@ import math
 from collections.abc import Mapping
 from dataclasses import replace
 from statistics import fmean
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import torch
@@ -15,11 +15,19 @@ from enactive.learning.agent import Agent
 from enactive.learning.config import Recipe
 from enactive.learning.curiosity import MODULES, Curiosity
 from enactive.learning.experience import Collector, Rollout
+from enactive.learning.hardware import training_precision
 from enactive.learning.ppo import update
 from enactive.learning.training import Trainer
 
 SNAPSHOT_COUNT = 16
 RECENT_EPISODES = 100
+
+
+class Practice(NamedTuple):
+    """A curriculum: options for the first reset, and the worlds that they set apart, whose episodes count apart."""
+
+    options: dict[str, Any]
+    worlds: range
 
 
 def motivated(rollout: Rollout, intrinsic: np.ndarray, recipe: Recipe) -> Rollout:
@@ -33,11 +41,18 @@ def motivated(rollout: Rollout, intrinsic: np.ndarray, recipe: Recipe) -> Rollou
 
 
 class AgentTrainer(Trainer):
-    """`envs` must have `get_state` and `set_state`."""
+    """`envs` must have `get_state` and `set_state`. `scores` are as `Collector` takes them."""
 
-    COUNTS = (*Trainer.COUNTS, "episodes", "recent")
+    COUNTS = (*Trainer.COUNTS, "episodes", "recent", "practised")
 
-    def __init__(self, envs: VectorEnv, recipe: Recipe, device: torch.device, scores: dict[str, str]) -> None:
+    def __init__(
+        self,
+        envs: VectorEnv,
+        recipe: Recipe,
+        device: torch.device,
+        scores: dict[str, str],
+        practice: Practice | None = None,
+    ) -> None:
         spaces: Any = envs.single_observation_space
         self.recipe, self.agent = recipe, Agent.for_spaces(spaces, envs.single_action_space, recipe)
         self.curiosity: Curiosity | None = None
@@ -46,11 +61,13 @@ class AgentTrainer(Trainer):
             self.curiosity = MODULES[recipe.module](*sizes, recipe)
         super().__init__(self.agent, recipe.seed, device, **({"curiosity": self.curiosity} if self.curiosity else {}))
         # Worlds take consecutive seeds, so runs with neighbouring seeds must start far apart to share none.
-        self.collector = Collector(envs, int(self.random.integers(2**62)), scores, transitions=bool(self.curiosity))
+        seed, self.practice = int(self.random.integers(2**62)), practice
+        self.collector = Collector(envs, self.agent, seed, scores, practice.options if practice else None)
         self.kinds = ["reward", "intrinsic"] if self.curiosity else ["reward"]
         self.earned = np.zeros((envs.num_envs, len(self.kinds)))
         self.episodes = 0
         self.recent: list[dict[str, float]] = []
+        self.practised: list[dict[str, float]] = []
 
     def finished(self) -> bool:
         return self.step >= self.recipe.steps
@@ -61,11 +78,12 @@ class AgentTrainer(Trainer):
         return self.step // self.recipe.batch in stages
 
     def learn(self) -> dict[str, float]:
-        rollout = self.collector.collect(self.agent, self.recipe.horizon, self.random)
-        paid = [rollout.rewards]
-        if self.curiosity and rollout.transitions:
-            paid.append(self.curiosity.rewards(rollout.transitions).reshape(rollout.rewards.shape))
-            rollout = motivated(rollout, paid[1], self.recipe)
+        with training_precision(self.recipe, self.agent.device):
+            rollout = self.collector.collect(self.recipe.horizon, self.random, transitions=bool(self.curiosity))
+            paid = [rollout.rewards]
+            if self.curiosity and rollout.transitions:
+                paid.append(self.curiosity.rewards(rollout.transitions).reshape(rollout.rewards.shape))
+                rollout = motivated(rollout, paid[1], self.recipe)
         self._count(np.stack(paid, axis=2), rollout.endings)
         losses = update(self.agent, self.optimiser, rollout, self.recipe, self.step, self.random, self.curiosity)
         self.step += self.recipe.batch
@@ -76,23 +94,30 @@ class AgentTrainer(Trainer):
         start = 0
         for (step, world), scores in endings.items():
             self.earned += paid[start : step + 1].sum(0)
-            self.recent.append(scores | dict(zip(self.kinds, self.earned[world].tolist(), strict=True)))
+            kept = self.practised if self.practice and world in self.practice.worlds else self.recent
+            kept.append(scores | dict(zip(self.kinds, self.earned[world].tolist(), strict=True)))
             self.earned[world], start = 0, step + 1
         self.earned += paid[start:].sum(0)
         self.episodes += len(endings)
-        del self.recent[:-RECENT_EPISODES]
+        del self.recent[:-RECENT_EPISODES], self.practised[:-RECENT_EPISODES]
 
     def summary(self) -> dict[str, float]:
         """Means over the latest episodes; NaN before the first has ended."""
         names = [*self.collector.scores, *self.kinds]
-        return {f"mean_{name}": fmean([each[name] for each in self.recent] or [math.nan]) for name in names}
+        groups = {"mean": self.recent} | ({"practice": self.practised} if self.practice else {})
+        return {
+            f"{group}_{name}": fmean([each[name] for each in episodes] or [math.nan])
+            for group, episodes in groups.items()
+            for name in names
+        }
 
     def state(self) -> dict[str, Tensor]:
         envs: Any = self.collector.envs.unwrapped
         worlds = torch.frombuffer(bytearray(envs.get_state()), dtype=torch.uint8)
-        return {"envs": worlds, "earned": torch.from_numpy(self.earned)}
+        return {"envs": worlds, "earned": torch.from_numpy(self.earned), "memory": self.collector.player.state}
 
     def set_state(self, tensors: Mapping[str, Tensor]) -> None:
         envs: Any = self.collector.envs.unwrapped
         self.collector.observation = envs.set_state(tensors["envs"].numpy().tobytes())[0]
         self.earned = tensors["earned"].numpy()
+        self.collector.player.state[:] = tensors["memory"]

@@ -1,6 +1,6 @@
 """The two-stream network: an image and a vector in, a choice for each action branch and a value out."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -9,18 +9,22 @@ from torch import Tensor, nn
 
 from enactive.learning.config import Encoding, Recipe
 from enactive.learning.encoder import UNITS, VisualEncoder, swish_layers
+from enactive.learning.hardware import full_precision
+from enactive.learning.memory import Memory, Past
 from enactive.learning.network import Network, seeded
 
 VECTOR_LIMIT = 5.0
 
 
 class Outputs(NamedTuple):
-    """Logits [B, all options], values [B], and the two codes [B, 256]."""
+    """Logits [B, all options], values [B], the two codes [B, 256], and the memory's output and last state."""
 
     logits: Tensor
     values: Tensor
     visual: Tensor
     vector: Tensor
+    memory: Tensor
+    state: Tensor
 
 
 class Normaliser(nn.Module):
@@ -49,50 +53,45 @@ class Normaliser(nn.Module):
 
 
 class Agent(Network):
-    """Without `sees_vector` its second stream is given zeros."""
+    """A sealed agent's second stream is given zeros. Its heads read both streams, and its memory if it has one."""
 
-    def __init__(
-        self,
-        shape: tuple[int, ...],
-        vector_size: int,
-        branches: Sequence[int],
-        recipe: Encoding,
-        sees_vector: bool = True,
-    ) -> None:
+    def __init__(self, shape: tuple[int, ...], vector_size: int, branches: Sequence[int], recipe: Encoding) -> None:
         super().__init__()
-        self.branches, self.sees_vector = list(branches), sees_vector
+        sealed, units = (recipe.sealed, recipe.memory) if isinstance(recipe, Recipe) else (False, 0)
+        self.branches, self.sees_vector, self.state_size = list(branches), not sealed, 2 * units
         with seeded(self, recipe):
             self.visual = VisualEncoder(shape, recipe)
             self.normaliser = Normaliser(vector_size)
             self.vector = swish_layers(vector_size)
-            self.policy = nn.Linear(2 * UNITS, sum(branches), bias=False)
-            self.value = nn.Linear(2 * UNITS, 1)
+            self.policy = nn.Linear(2 * UNITS + units, sum(branches), bias=False)
+            self.value = nn.Linear(2 * UNITS + units, 1)
+            self.memory = Memory(2 * UNITS, units) if units else None
 
     @classmethod
     def for_spaces(cls, observations: Any, actions: Any, recipe: Encoding) -> "Agent":
         """For a Dict space with `image` and `vector`, and a MultiDiscrete space."""
-        sealed = isinstance(recipe, Recipe) and recipe.sealed
-        return cls(
-            observations["image"].shape, observations["vector"].shape[0], actions.nvec.tolist(), recipe, not sealed
-        )
+        return cls(observations["image"].shape, observations["vector"].shape[0], actions.nvec.tolist(), recipe)
 
-    def forward(self, images: Tensor, vectors: Tensor) -> Outputs:
-        return self._decide(self.visual(images), vectors)
+    def forward(self, images: Tensor, vectors: Tensor, past: Past | None = None) -> Outputs:
+        """The B frames are `past`'s T steps of N worlds. Without a past, each is taken as the first of an episode."""
+        return self.decide(self.visual(images), vectors, past)
 
-    def _decide(self, visual: Tensor, vectors: Tensor) -> Outputs:
+    def decide(self, visual: Tensor, vectors: Tensor, past: Past | None = None) -> Outputs:
         vector = self.vector(self.normaliser(vectors) if self.sees_vector else torch.zeros_like(vectors))
-        state = torch.cat([visual, vector], dim=1)
-        return Outputs(self.policy(state), self.value(state).squeeze(1), visual, vector)
+        past = past or Past(vectors.new_zeros(len(vectors), self.state_size), np.zeros((1, len(vectors)), bool))
+        read = torch.cat([visual, vector], dim=1)
+        recalled, state = self.memory(read, past) if self.memory else (read[:, :0], past.state)
+        with full_precision(read.device):  # Advantages are small differences between values.
+            read = torch.cat([read, recalled], dim=1) if self.memory else read.float()
+            return Outputs(self.policy(read), self.value(read).squeeze(1), visual, vector, recalled, state)
 
     def respond(self, code: Tensor, images: Tensor, vectors: Tensor) -> dict[str, Tensor]:
-        outputs = self._decide(code, vectors)
-        chances = torch.cat([part.softmax(1) for part in outputs.logits.split(self.branches, 1)], 1)
-        return {"output": chances, "values": outputs.values, "layers/vector": outputs.vector}
+        return self.named(self.decide(code, vectors))
 
-    @torch.no_grad()
-    def see(self, observation: Mapping[str, np.ndarray]) -> Outputs:
-        """The outputs for a batch of observations as an environment gives them."""
-        return self(*(torch.as_tensor(observation[name], device=self.device) for name in ("image", "vector")))
+    def named(self, outputs: Outputs) -> dict[str, Tensor]:
+        chances = torch.cat([part.softmax(1) for part in outputs.logits.split(self.branches, 1)], 1)
+        memory = {"layers/memory": outputs.memory} if self.memory else {}
+        return {"output": chances, "values": outputs.values, "layers/vector": outputs.vector, **memory}
 
     def sample(self, logits: Tensor, random: np.random.Generator) -> np.ndarray:
         """[B, branches] actions, by the Gumbel-max trick. The noise is NumPy's, so any device gets the same."""

@@ -19,6 +19,8 @@ class Encoding(BaseModel):
     """Pixels from 0 to 1; less each image's mean colour, at higher contrast; or that, with hue above brightness."""
     initialisation: Literal["paper", "orthogonal"] = "paper"
     """How the first weights are drawn."""
+    precision: Literal["mixed", "float32"] = "mixed"
+    """Train hidden layers in bfloat16 where the processor is fast at it, or never. Weights are float32 either way."""
 
 
 class Recipe(Encoding):
@@ -50,6 +52,8 @@ class Recipe(Encoding):
     """Longer gradients are shortened to this."""
     vector_scaling: Literal["paper", "standard"] = "paper"
     """Standardise the vector by the spread of its mean over worlds, or by its own spread."""
+    memory: int = Field(0, ge=0, le=4096)
+    """Units of an LSTM between the codes and the heads; 0 for none. It learns from sequences one horizon long."""
     motive: Literal["tower", "curiosity", "both"] = "tower"
     """What the agent is rewarded by."""
     curiosity: Literal["icm", "rnd"] | None = None
@@ -85,6 +89,8 @@ class Recipe(Encoding):
     def _fills_a_minibatch(self) -> Self:
         if self.minibatch > self.batch:
             raise ValueError(f"minibatch is {self.minibatch}, but envs x horizon is only {self.batch}")
+        if self.memory and self.minibatch % self.horizon:
+            raise ValueError(f"with memory, minibatch {self.minibatch} must be a multiple of horizon {self.horizon}")
         return self
 
     @model_validator(mode="after")

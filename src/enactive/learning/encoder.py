@@ -5,6 +5,8 @@ from torch import Tensor, nn
 from torch.nn.functional import adaptive_avg_pool2d, conv2d, elu_
 
 from enactive.learning.config import Encoding
+from enactive.learning.convolutions.layers import convolve_on_cpu
+from enactive.learning.convolutions.plans import FIRST, FIRST_STRIDE, SECOND, SECOND_STRIDE, output_side
 
 UNITS = 256
 CONTRAST = 6.0  # Brings a centred image's spread near 1.
@@ -30,32 +32,31 @@ class VisualEncoder(nn.Module):
     def __init__(self, shape: tuple[int, ...], recipe: Encoding, units: int = UNITS, depth: int = 2) -> None:
         super().__init__()
         self.scaling = recipe.image_scaling
-        self.first, self.second = nn.Conv2d(shape[2], 16, 8, 4), nn.Conv2d(16, 32, 4, 2)
-        height, width = ((((side - 8) // 4 + 1) - 4) // 2 + 1 for side in shape[:2])
-        self.dense = swish_layers(32 * height * width, units, depth)
+        self.first = nn.Conv2d(shape[2], FIRST, 2 * FIRST_STRIDE, FIRST_STRIDE)
+        self.second = nn.Conv2d(FIRST, SECOND, 2 * SECOND_STRIDE, SECOND_STRIDE)
+        self.dense = swish_layers(SECOND * output_side(shape[0]) * output_side(shape[1]), units, depth)
 
     def forward(self, images: Tensor) -> Tensor:
-        return self.dense(_flat(self.convolve(images)))
+        return self.dense(self.convolve(images).flatten(1))
 
     def convolve(self, images: Tensor) -> Tensor:
-        # Channels stay last in memory throughout, which is how images arrive and what convolutions run fastest on.
-        pixels = images.to(torch.float32, copy=True)
-        weight = self.first.weight / 255  # Scaling filters is cheaper than scaling images.
-        if self.scaling != "unit":
-            pixels.sub_(mean_colour(pixels))
-            weight = CONTRAST * weight
-        if self.scaling == "opponent" and weight.shape[1] > 1:
-            weight = HUE_GAIN * weight + (BRIGHTNESS_GAIN - HUE_GAIN) * weight.mean(1, keepdim=True)
-        hidden = conv2d(pixels.permute(0, 3, 1, 2), weight, self.first.bias, self.first.stride)
-        return elu_(self.second(elu_(hidden)))
+        """[B, height, width, channels], which is how images arrive and what convolutions run fastest on."""
+        centred = self.scaling != "unit"
+        filters = self.first.weight * ((CONTRAST if centred else 1) / 255)  # Cheaper than scaling the images.
+        if self.scaling == "opponent" and filters.shape[1] > 1:
+            filters = HUE_GAIN * filters + (BRIGHTNESS_GAIN - HUE_GAIN) * filters.mean(1, keepdim=True)
+        if images.is_cpu and images.dtype == torch.uint8:
+            _, *others = (*self.first.parameters(), *self.second.parameters())
+            return convolve_on_cpu(images, centred, filters, *others)
+        pixels = images.float()
+        pixels = pixels - mean_colour(pixels) if centred else pixels
+        hidden = elu_(conv2d(pixels.permute(0, 3, 1, 2), filters, self.first.bias, FIRST_STRIDE))
+        return elu_(self.second(hidden)).permute(0, 2, 3, 1)
 
     def layers(self, images: Tensor) -> dict[str, Tensor]:
         """The second convolution averaged over a coarse grid, the first dense layer, and the code."""
         maps = self.convolve(images)
-        dense = self.dense[:2](_flat(maps))
-        pooled = adaptive_avg_pool2d(maps.cpu(), min(POOLED_GRID, *maps.shape[2:]))  # MPS pools only even parts.
-        return {"convolution": _flat(pooled), "dense": dense, "visual": self.dense[2:](dense)}
-
-
-def _flat(maps: Tensor) -> Tensor:
-    return maps.permute(0, 2, 3, 1).flatten(1)
+        dense = self.dense[:2](maps.flatten(1))
+        # On the CPU, because MPS pools only even parts.
+        pooled = adaptive_avg_pool2d(maps.cpu().permute(0, 3, 1, 2), min(POOLED_GRID, *maps.shape[1:3]))
+        return {"convolution": pooled.permute(0, 2, 3, 1).flatten(1), "dense": dense, "visual": self.dense[2:](dense)}

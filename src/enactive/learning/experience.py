@@ -10,6 +10,10 @@ from torch import Tensor
 
 from enactive.learning.agent import Agent
 from enactive.learning.curiosity import Transitions
+from enactive.learning.memory import Past
+from enactive.learning.player import Player
+
+PARTS = ("image", "vector")
 
 
 @dataclass
@@ -30,44 +34,51 @@ class Rollout:
     transitions: Transitions | None
     following_values: np.ndarray
     """The value of the frame that came next, even where that was the first of a new episode."""
+    past: Past
 
 
 class Collector:
     """Steps `envs`, which must reset in the step that ends an episode, so that every transition is a real one.
 
-    `scores` maps a name to the entry of an episode's last info that holds it.
+    `scores` maps a name to the entry of an episode's last info that holds it. `options` go to the first reset.
     """
 
-    def __init__(self, envs: VectorEnv, seed: int, scores: dict[str, str], transitions: bool = False) -> None:
+    def __init__(
+        self, envs: VectorEnv, agent: Agent, seed: int, scores: dict[str, str], options: dict[str, Any] | None = None
+    ) -> None:
         if envs.metadata.get("autoreset_mode") != AutoresetMode.SAME_STEP:
             raise ValueError("training needs a vector environment whose autoreset_mode is SAME_STEP")
-        self.envs, self.scores, self.transitions = envs, scores, transitions
-        self.observation: Any = envs.reset(seed=seed)[0]
+        self.envs, self.scores, self.player = envs, scores, Player(agent, envs.num_envs)
+        self.observation: Any = envs.reset(seed=seed, options=options)[0]
+        # A GPU fetches pinned memory by itself. Choosing an action waits for it, so one buffer serves every step.
+        on_gpu = agent.device.type == "cuda"
+        self._pinned = {name: torch.tensor(self.observation[name]).pin_memory() for name in PARTS if on_gpu}
 
-    def collect(self, agent: Agent, horizon: int, random: np.random.Generator) -> Rollout:
-        shape, device = (horizon, self.envs.num_envs), agent.device
-        images = torch.empty((horizon, *self.observation["image"].shape), dtype=torch.uint8, device=device)
-        vectors = torch.empty((horizon, *self.observation["vector"].shape), device=device)
+    def collect(self, horizon: int, random: np.random.Generator, transitions: bool = False) -> Rollout:
+        player, shape = self.player, (horizon, self.envs.num_envs)
+        seen = {name: self._buffer(name, horizon) for name in PARTS}
         logits, values, steps, endings, lasts = [], [], [], {}, []
-        cut_values = np.zeros(shape, np.float32)
+        cut_values, past = np.zeros(shape, np.float32), Past(player.state.clone(), np.zeros(shape, bool))
         for step in range(horizon):
-            images[step], vectors[step] = (torch.from_numpy(self.observation[name]) for name in ("image", "vector"))
-            with torch.no_grad():
-                outputs = agent(images[step], vectors[step])
-            actions = agent.sample(outputs.logits, random)
+            outputs = player.see({name: self._store(name, part[step]) for name, part in seen.items()})
+            actions = player.agent.sample(outputs.logits, random)
             self.observation, rewards, terminated, truncated, info = self.envs.step(actions)
             logits.append(outputs.logits)
             values.append(outputs.values)
             steps.append((actions, rewards, terminated, truncated))
-            for world in np.flatnonzero(terminated | truncated).tolist():
+            ended = np.flatnonzero(terminated | truncated).tolist()
+            if ended:
                 final = info["final_info"]
-                endings[step, world] = {name: float(final[entry][world]) for name, entry in self.scores.items()}
-                lasts.append({name: part[None] for name, part in info["final_obs"][world].items()})
-                if not terminated[world]:
-                    cut_values[step, world] = agent.see(lasts[-1]).values.item()
-        estimates = torch.stack([*values, agent.see(self.observation).values]).cpu().numpy()
+                for world in ended:
+                    endings[step, world] = {name: float(final[entry][world]) for name, entry in self.scores.items()}
+                lasts.append({name: np.stack([info["final_obs"][world][name] for world in ended]) for name in PARTS})
+                if (truncated & ~terminated).any():
+                    cut_values[step, ended] = player.consider(lasts[-1], ended).values.cpu().numpy()
+                player.forget(ended)
+                past.fresh[step + 1 : step + 2, ended] = True
+        estimates = torch.stack([*values, player.consider(self.observation).values]).cpu().numpy()
         actions, rewards, terminated, truncated = map(np.stack, zip(*steps, strict=True))
-        later = [self.observation, *lasts]
+        images, vectors, later = *seen.values(), [self.observation, *lasts]
         return Rollout(
             images,
             vectors,
@@ -79,15 +90,24 @@ class Collector:
             terminated,
             truncated,
             endings,
-            _transitions(images, vectors, actions, terminated | truncated, later) if self.transitions else None,
+            _transitions(images, vectors, actions, terminated | truncated, later) if transitions else None,
             estimates[1:],
+            past,
         )
+
+    def _buffer(self, name: str, horizon: int) -> Tensor:
+        dtype = torch.uint8 if name == "image" else torch.float32
+        return torch.empty((horizon, *self.observation[name].shape), dtype=dtype, device=self.player.agent.device)
+
+    def _store(self, name: str, place: Tensor) -> Tensor:
+        part = torch.from_numpy(self.observation[name])
+        return place.copy_(self._pinned[name].copy_(part), non_blocking=True) if self._pinned else place.copy_(part)
 
 
 def _transitions(
     images: Tensor, vectors: Tensor, actions: np.ndarray, ended: np.ndarray, later: list[dict[str, np.ndarray]]
 ) -> Transitions:
-    """`later` is the observation after the rollout, then the last one of each episode that ended in it."""
+    """`later` is the observation after the rollout, then the last ones of the episodes that ended in it."""
     following, device = np.arange(ended.size) + ended.shape[1], images.device
     following[ended.ravel()] = following[-1] + 1 + np.arange(ended.sum())
     all_images, all_vectors = (

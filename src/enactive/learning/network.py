@@ -13,7 +13,8 @@ from enactive.learning.config import Encoding
 from enactive.learning.encoder import UNITS, VisualEncoder
 
 TRUNCATED_VARIANCE = 1.3  # Makes up for the variance that a normal loses when cut at two deviations.
-ORTHOGONAL_GAINS = {"policy": 0.01, "value": 1.0, "heads": 1.0, "paint": 0.1}  # By name; all others are hidden.
+# By name; all others are hidden layers.
+ORTHOGONAL_GAINS = {"policy": 0.01, "value": 1.0, "heads": 1.0, "memory.narrow": 1.0, "paint": 0.1}
 Layer = nn.Linear | nn.Conv2d | nn.ConvTranspose2d
 
 
@@ -49,12 +50,15 @@ def seeded(network: nn.Module, recipe: Encoding, stream: int = 0) -> Iterator[No
     for name, layer in network.named_modules():
         if isinstance(layer, Layer):
             _initialise(layer, name, recipe, generator)
+        elif isinstance(layer, nn.LSTM):
+            for weights in layer.parameters():
+                nn.init.orthogonal_(weights, generator=generator) if weights.ndim > 1 else nn.init.zeros_(weights)
 
 
 def _initialise(layer: Layer, name: str, recipe: Encoding, generator: torch.Generator) -> None:
     if recipe.initialisation == "orthogonal":
         nn.init.orthogonal_(layer.weight, ORTHOGONAL_GAINS.get(name, math.sqrt(2)), generator)
-    elif isinstance(layer, nn.Linear) and (name == "policy" or name.startswith(("visual.", "vector."))):
+    elif isinstance(layer, nn.Linear) and (name == "policy" or name.startswith(("visual.", "vector.", "features."))):
         sigma = math.sqrt(TRUNCATED_VARIANCE * (0.01 if name == "policy" else 1) / layer.in_features)
         nn.init.trunc_normal_(layer.weight, 0, sigma, -2 * sigma, 2 * sigma, generator)
     else:

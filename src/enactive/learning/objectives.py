@@ -1,5 +1,6 @@
 """The learners' arithmetic, as pure functions. T is time, N worlds and B a batch."""
 
+import functools
 from collections.abc import Sequence
 
 import numpy as np
@@ -36,11 +37,16 @@ def advantages(
     return errors
 
 
+@functools.cache
+def _starts(branches: tuple[int, ...], device: torch.device) -> Tensor:
+    """Kept, because a copy to a GPU waits for all its work."""
+    return torch.tensor([0, *branches[:-1]], device=device).cumsum(0)
+
+
 def log_probability_and_entropy(logits: Tensor, actions: Tensor, branches: Sequence[int]) -> tuple[Tensor, Tensor]:
     """Each is [B], summed over the independent branches, from logits [B, all options] and actions [B, branches]."""
-    logs = torch.cat([part.log_softmax(1) for part in logits.split(list(branches), 1)], 1)
-    starts = torch.tensor([0, *branches[:-1]], device=actions.device).cumsum(0)
-    return logs.gather(1, actions + starts).sum(1), -(logs.exp() * logs).sum(1)
+    logs = torch.cat([part.log_softmax(1) for part in logits.float().split(list(branches), 1)], 1)
+    return logs.gather(1, actions + _starts(tuple(branches), actions.device)).sum(1), -(logs.exp() * logs).sum(1)
 
 
 def clipped_policy_loss(log_ratio: Tensor, advantage: Tensor, *, clip: float) -> Tensor:
@@ -60,7 +66,7 @@ def clipped_value_loss(values: Tensor, old_values: Tensor, returns: Tensor, *, c
 def prediction_error(predicted: Tensor, features: Tensor) -> Tensor:
     """[B] half the squared distance (Pathak et al. 2017, eq. 5)."""
     _same_shape(predicted, features)
-    return 0.5 * (predicted - features).square().sum(1)
+    return 0.5 * (predicted.float() - features).square().sum(1)
 
 
 def class_weights(labels: Tensor) -> Tensor:
@@ -72,4 +78,4 @@ def class_weights(labels: Tensor) -> Tensor:
 def weighted_cross_entropy(logits: Tensor, labels: Tensor, weights: Tensor) -> Tensor:
     """The mean over frames and labels, for two-way logits [B, L, 2], labels [B, L] and `class_weights`."""
     _same_shape(logits[..., 0], labels)
-    return -(weights * logits.log_softmax(2)).gather(2, labels[..., None].long()).mean()
+    return -(weights * logits.float().log_softmax(2)).gather(2, labels[..., None].long()).mean()

@@ -1,14 +1,18 @@
 """One update of proximal policy optimisation."""
 
+from collections.abc import Iterator
 from statistics import fmean
 
 import numpy as np
 import torch
+from torch import Tensor
 
 from enactive.learning.agent import Agent
 from enactive.learning.config import Recipe
 from enactive.learning.curiosity import Curiosity
 from enactive.learning.experience import Rollout
+from enactive.learning.hardware import training_precision
+from enactive.learning.memory import Past
 from enactive.learning.objectives import (
     advantages,
     clipped_policy_loss,
@@ -32,6 +36,18 @@ def schedules(recipe: Recipe, step: int) -> tuple[float, float, float]:
         recipe.clip * (1 + done * (FINAL_CLIP_SHARE - 1)),
         bonus,
     )
+
+
+def minibatches(past: Past, recipe: Recipe, random: np.random.Generator) -> Iterator[tuple[Tensor, Past | None]]:
+    """Places among the rollout's T x N steps: any steps, or with memory all the steps of some worlds and their past."""
+    count, device = recipe.batch // recipe.minibatch, past.state.device
+    if not recipe.memory:
+        order = torch.as_tensor(random.permutation(recipe.batch), device=device)
+        yield from ((chosen, None) for chosen in order.split(recipe.minibatch)[:count])
+        return
+    places = np.arange(recipe.batch).reshape(past.fresh.shape)
+    for worlds in random.permutation(recipe.envs)[: count * recipe.minibatch // recipe.horizon].reshape(count, -1):
+        yield torch.as_tensor(places[:, worlds].ravel(), device=device), Past(past.state[worlds], past.fresh[:, worlds])
 
 
 def update(
@@ -62,9 +78,9 @@ def update(
 
     measured, surprises = [], []
     for _ in range(recipe.epochs):
-        order = torch.as_tensor(random.permutation(recipe.batch), device=agent.device)
-        for chosen in order.split(recipe.minibatch)[: recipe.batch // recipe.minibatch]:
-            outputs = agent(images.index_select(0, chosen), vectors[chosen])
+        for chosen, past in minibatches(rollout.past, recipe, random):
+            with training_precision(recipe, agent.device):
+                outputs = agent(images.index_select(0, chosen), vectors[chosen], past)
             logs, entropies = log_probability_and_entropy(outputs.logits, actions[chosen], agent.branches)
             log_ratio, entropy = logs - old_logs[chosen], entropies.mean()
             policy_loss = clipped_policy_loss(log_ratio, advantage[chosen], clip=clip)
@@ -72,7 +88,8 @@ def update(
             optimiser.zero_grad()
             (policy_loss + recipe.value_weight * value_loss - entropy_bonus * entropy).backward()
             if curiosity and rollout.transitions:
-                loss, parts = curiosity.loss(rollout.transitions, chosen)
+                with training_precision(recipe, agent.device):
+                    loss, parts = curiosity.loss(rollout.transitions, chosen)
                 loss.backward()
                 surprises.append(parts)
             if recipe.max_gradient_norm:

@@ -61,7 +61,7 @@ class Trainer:
         """Learn once, and return the row of metrics."""
         start = time.perf_counter()
         row = self.learn()
-        if not all(weights.isfinite().all() for weights in self.modules.parameters()):
+        if not torch.stack([weights.detach().sum() for weights in self.modules.parameters()]).isfinite().all():
             self._diverged("a weight is not finite")
         self.seconds += time.perf_counter() - start
         return {"step": self.step, "seconds": self.seconds, **row}

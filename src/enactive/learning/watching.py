@@ -12,6 +12,7 @@ from torch import Tensor
 from enactive.learning.agent import Agent
 from enactive.learning.config import ControlRecipe
 from enactive.learning.controls import Classifier, augmented
+from enactive.learning.hardware import training_precision
 from enactive.learning.network import Network
 from enactive.learning.objectives import class_weights, log_probability_and_entropy, weighted_cross_entropy
 from enactive.learning.training import Trainer
@@ -73,7 +74,8 @@ class ControlTrainer(Trainer):
         losses, active = [], []
         for start in range(0, min(len(left), UPDATE_MINIBATCHES * size, int(self.most_steps - self.step)), size):
             chosen = left[start : start + size]
-            loss, code = self._loss(chosen, self.recipe.augment)
+            with training_precision(self.recipe, self.network.device):
+                loss, code = self._loss(chosen, self.recipe.augment)
             self.optimiser.zero_grad()
             loss.backward()
             self.optimiser.step()

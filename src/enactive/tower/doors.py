@@ -1,4 +1,4 @@
-"""Where the doors are from the agent, and how many stand open. N is worlds."""
+"""Where the doors are from the agent, how many stand open, and the puzzles that open some. N is worlds."""
 
 from typing import NamedTuple
 
@@ -7,7 +7,7 @@ import numpy as np
 from enactive.tower.geometry import SIDE_X, SIDE_Z
 from enactive.tower.rendering.camera import FIELD_OF_VIEW
 from enactive.tower.rules import TILE
-from enactive.tower.state import Door
+from enactive.tower.state import Door, Role
 
 
 class Nearest(NamedTuple):
@@ -57,3 +57,10 @@ def door_targets(records: np.ndarray) -> dict[str, np.ndarray]:
 def open_doors(records: np.ndarray) -> np.ndarray:
     """[N] leaves that stand open on the floor. A doorway has one at each end."""
     return records["rooms"]["doors"]["open"].sum((1, 2))
+
+
+def puzzles_here(records: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """[N] whether the agent is in a puzzle's room, and [N] whether that puzzle is solved."""
+    rooms, here = records["rooms"], (np.arange(len(records)), records["body"]["room"])
+    inside = rooms["role"][here] == Role.PUZZLE
+    return inside, inside & rooms["solved"][here]

@@ -37,7 +37,7 @@ class TowerEnv(gymnasium.Env):
     def step(self, action: Any) -> tuple[Any, float, bool, bool, dict[str, Any]]:
         self._episodes.step(np.asarray(action)[None])
         observation, info = self._observe()
-        return observation, self.records["reward"].item(), bool(info["ending"]), False, info
+        return observation, self.records["reward"].item(), bool(info["ending"]), self._episodes.truncated().item(), info
 
     def render(self) -> Any:
         return self._episodes.video()[0] if self.render_mode else None

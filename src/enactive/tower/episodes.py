@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 from gymnasium.error import ResetNeeded
 
+from enactive.tower.head_start import attempts_over, next_head_start
 from enactive.tower.interface import Interface
 from enactive.tower.moment import Moment
 from enactive.tower.rendering.renderer import render
@@ -29,7 +30,7 @@ class Episodes:
         self.defaults = TowerSettings().changed({name: keywords[name] for name in keywords.keys() - fixed})
         self.worlds = Worlds(count)
         self.settings: list[TowerSettings] = []
-        self.steps = np.zeros(count, np.int64)
+        self.steps, self.head_starts = np.zeros(count, np.int64), np.zeros(count)
         for index in range(count):
             self.worlds.seed(index, None)
 
@@ -42,12 +43,15 @@ class Episodes:
             if seeds[index] is not None:
                 self.worlds.seed(index, seeds[index])
             self.worlds.begin(index, settings[index])
-            self.steps[index] = 0
+            self.steps[index], self.head_starts[index] = 0, settings[index].head_start
         self.settings = [settings.get(index) or self.settings[index] for index in range(len(self.worlds))]
 
     def restart(self, chosen: np.ndarray) -> None:
-        """The next episode of each chosen world, under the settings of its last."""
+        """The next episode of each chosen world, under the settings of its last. Only a head start changes."""
         for index in chosen.tolist():
+            if share := self.settings[index].head_start:
+                share = self.head_starts[index] = next_head_start(self.worlds.records[index], share)
+                self.settings[index] = self.settings[index].changed({"head_start": share})
             self.worlds.begin(index, self.settings[index])
             self.steps[index] = 0
 
@@ -58,6 +62,11 @@ class Episodes:
 
     def terminated(self) -> np.ndarray:
         return self.worlds.records["ending"] != Ending.NONE.value
+
+    def truncated(self) -> np.ndarray:
+        if not self.head_starts.any():
+            return np.zeros(len(self.steps), bool)
+        return attempts_over(self.worlds.records, self.head_starts, self.steps) & ~self.terminated()
 
     def video(self) -> np.ndarray:
         self._check_started()
@@ -83,6 +92,7 @@ class Episodes:
         except (ValueError, KeyError) as error:
             raise ValueError(f"cannot restore this state: {error}") from None
         self.settings, self.steps[:] = settings, steps
+        self.head_starts[:] = [each.head_start for each in settings]
 
     def _check_started(self) -> None:
         if not self.settings:

@@ -6,6 +6,7 @@ x points east, y up and z north. A heading runs clockwise from north, as on a co
 import math
 
 FLOORS = 100
+FIRST_PUZZLE = 10
 NUMBERED_TOWERS = 100_000  # Never drawn at random, so they are unseen by any agent trained on random towers.
 TOWERS = 2**31
 

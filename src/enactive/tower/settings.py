@@ -64,6 +64,8 @@ class TowerSettings(Choices):
     """Accepted for Obstacle Tower's sake. The game is the same at any speed, so it changes nothing."""
     clock: bool = True
     """Whether time runs down."""
+    head_start: float = Field(0, ge=0, le=1)
+    """For a curriculum: above 0, an episode begins in its floor's puzzle room, with this share of the pushing done."""
     floor_file: Path | None = None
     """A floor written by hand (docs/floor-files.md), to play in place of the tower. Leaving it ends the episode."""
 

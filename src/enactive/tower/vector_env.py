@@ -59,15 +59,12 @@ class TowerVectorEnv(VectorEnv):
 
     def step(self, actions: Any) -> tuple[Any, np.ndarray, np.ndarray, np.ndarray, dict[str, Any]]:
         episodes = self._episodes
-        over = episodes.terminated() | (episodes.steps >= self._limit)
+        late = self.autoreset_mode == AutoresetMode.NEXT_STEP
+        over = np.flatnonzero(episodes.terminated() | self._truncated()) if late else None
         episodes.step(actions)
-        if self.autoreset_mode == AutoresetMode.NEXT_STEP:
-            episodes.restart(np.flatnonzero(over))
-        rewards, terminated, truncated = (
-            self.records["reward"].copy(),
-            episodes.terminated(),
-            episodes.steps >= self._limit,
-        )
+        if over is not None:
+            episodes.restart(over)
+        rewards, terminated, truncated = self.records["reward"].copy(), episodes.terminated(), self._truncated()
         final = self._finish(terminated | truncated) if self.autoreset_mode == AutoresetMode.SAME_STEP else {}
         observation, info = self._observe()
         return observation, rewards, terminated, truncated, info | final
@@ -87,6 +84,9 @@ class TowerVectorEnv(VectorEnv):
         self._episodes.restore(state)
         return self._observe()
 
+    def _truncated(self) -> np.ndarray:
+        return self._episodes.truncated() | (self._episodes.steps >= self._limit)
+
     def _each(self, name: str, value: Any) -> list[Any]:
         if np.ndim(value) == 0:
             return [value] * self.num_envs
@@ -104,6 +104,8 @@ class TowerVectorEnv(VectorEnv):
         final: dict[str, Any] = {}
         if len(chosen):
             observation, info = self._episodes.interface.observe(self._episodes.worlds, self._threads, chosen)
+            if self._episodes.head_starts.any():
+                info["head_start"] = self._episodes.head_starts[chosen]
             for place, index in enumerate(chosen.tolist()):
                 self._add_info(
                     final, {"final_obs": one_of(observation, place), "final_info": one_of(info, place)}, index

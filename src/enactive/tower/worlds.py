@@ -6,6 +6,7 @@ import numpy as np
 
 from enactive.tower.floor_files import begin_written, read_floor
 from enactive.tower.game import advance, build
+from enactive.tower.head_start import give_head_start
 from enactive.tower.rules import ACTIONS, MAX_KEYS
 from enactive.tower.settings import TowerSettings
 from enactive.tower.state import WORLD, Ending
@@ -44,6 +45,8 @@ class Worlds:
             begin_written(self.records, index, written)
         else:
             build(self.records, index, True)
+        if settings.head_start:
+            give_head_start(self.records[index], settings.head_start)
 
     def step(self, actions: np.ndarray) -> None:
         """Play [N, 4] actions: move, camera, jump and strafe."""

@@ -14,7 +14,8 @@ from enactive.analysis.performance import performance
 from enactive.data.sources import read_sources
 from enactive.learning.agent import Agent
 from enactive.learning.network import Network
-from enactive.tower.doors import open_doors
+from enactive.learning.player import Player
+from enactive.tower.doors import open_doors, puzzles_here
 from enactive.workflows.comparisons import task_scores
 from enactive.workflows.presets import TOWERS, Device
 from enactive.workflows.progress import progress
@@ -75,12 +76,14 @@ def _play(run: Run, name: str, network: Network | None, towers: list[int], setti
     random, branches = np.random.default_rng([run.config.seed, towers[0]]), envs.single_action_space.nvec
     rewards, running = np.zeros(count), np.ones(count, bool)
     steps, doors, most_open = np.zeros((3, count), int)
+    player = Player(network, count) if isinstance(network, Agent) else None
+    puzzles: dict[str, set[tuple]] = {"puzzles_met": set(), "puzzles_solved": set()}
     with progress("Evaluating", count) as show:
         while running.any() and steps.max() < MAX_STEPS:
             actions = random.integers(branches, size=(count, len(branches)))
-            if isinstance(network, Agent):
+            if player:
                 seen = {part: values[running] for part, values in observation.items()}
-                actions[running] = network.sample(network.see(seen).logits, random)
+                actions[running] = player.agent.sample(player.see(seen, running).logits, random)
             observation, reward, terminated, _, info = envs.step(actions)
             rewards += reward
             steps += running
@@ -89,6 +92,10 @@ def _play(run: Run, name: str, network: Network | None, towers: list[int], setti
             now = open_doors(envs.records)
             doors += np.maximum(now - most_open, 0)
             most_open = np.where(info["climbed"] & running, now, np.maximum(most_open, now))
+            for found, worlds in zip(puzzles.values(), puzzles_here(envs.records), strict=True):
+                rooms = envs.records["body"]["room"]
+                found.update((world, info["current_floor"][world], rooms[world]) for world in np.flatnonzero(worlds))
             show(int(terminated.sum()), name)
     columns = {"floor": info["current_floor"], "doors": doors, "reward": rewards.round(6), "steps": steps}
+    columns |= {name: np.bincount([each[0] for each in found], minlength=count) for name, found in puzzles.items()}
     return pd.DataFrame({"tower": towers, **columns})

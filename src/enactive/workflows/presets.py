@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Any, Literal, Self, get_args
+from typing import Annotated, Any, Literal, Self, get_args
 
 from pydantic import Field, model_validator
 
@@ -10,7 +10,7 @@ from enactive.data.files import read_settings
 from enactive.learning.config import Control as Control
 from enactive.learning.config import ControlRecipe, Encoding, Recipe
 from enactive.learning.config import Device as Device
-from enactive.tower.rules import MAX_IMAGE_SIZE, MIN_IMAGE_SIZE
+from enactive.tower.rules import FIRST_PUZZLE, MAX_IMAGE_SIZE, MIN_IMAGE_SIZE
 from enactive.tower.settings import Choices
 from enactive.tower.settings import TowerSettings as TowerSettings
 
@@ -45,6 +45,31 @@ class World(Choices):
 
 
 class RunConfig(World, Recipe):
+    practice_floors: tuple[Annotated[int, Field(ge=0)], ...] = ()
+    """A curriculum: the floors that some of the worlds start on, dealt out in turn. Evaluation ignores it."""
+    practice_share: float = Field(0.5, gt=0, lt=1)
+    """The share of the worlds that practise."""
+    practice_head_start: float = Field(0, ge=0, le=1)
+    """The first `head_start` of those that start on a floor with a puzzle. It shrinks as the agent solves them."""
+
+    @property
+    def practising(self) -> range:
+        """The worlds that start on `practice_floors`."""
+        return range(self.envs - int(self.envs * self.practice_share) * bool(self.practice_floors), self.envs)
+
+    @model_validator(mode="after")
+    def _can_practise(self) -> Self:
+        if self.tower.head_start:
+            raise ValueError("tower.head_start would also help in evaluation; give practice_head_start instead")
+        if len(self.practising) < len(self.practice_floors):
+            floors, worlds = len(self.practice_floors), len(self.practising)
+            raise ValueError(f"there are {floors} practice_floors, but practice_share leaves {worlds} worlds for them")
+        if self.practice_head_start and max(self.practice_floors, default=0) < FIRST_PUZZLE:
+            raise ValueError(f"practice_head_start is given, but no practice_floors reach floor {FIRST_PUZZLE}")
+        if (highest := max(self.practice_floors, default=0)) >= self.tower.total_floors:
+            raise ValueError(f"practice_floors has {highest}, but total_floors is only {self.tower.total_floors}")
+        return self
+
     @model_validator(mode="after")
     def _fits(self) -> Self:
         return self.check_images(self.batch, "envs x horizon images")
@@ -123,6 +148,7 @@ def departures(config: RunConfig) -> list[dict[str, str]]:
     paper = PRESETS["paper"]
     idle = CURIOSITY_FIELDS if config.motive == "tower" else set()
     here, there = (each.model_dump(exclude={"seed", "tower", *idle}) | dict(each.tower) for each in (config, paper))
+    there["precision"] = "float32"
     rows = [
         {"setting": name, "paper": _shown(name, there[name]), "here": _shown(name, value)}
         for name, value in here.items()
@@ -135,4 +161,6 @@ def departures(config: RunConfig) -> list[dict[str, str]]:
 def _shown(name: str, value: Any) -> str:
     if value is None:
         return "the whole run" if name == "schedule_steps" else "none"
+    if isinstance(value, tuple):
+        return " ".join(map(str, value)) or "none"
     return f"{value:,}" if type(value) is int else str(value)

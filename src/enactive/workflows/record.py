@@ -11,6 +11,7 @@ import numpy as np
 from enactive.data.recording import RecordingWriter, write_recording
 from enactive.learning.agent import Agent
 from enactive.learning.capture import BATCH, capture
+from enactive.learning.player import Player
 from enactive.tower.doors import door_targets
 from enactive.tower.expert import Expert
 from enactive.tower.rules import ACTIONS
@@ -39,14 +40,17 @@ def record(
     named = open_runs(runs, device)
     (actor, opened), networks = next(iter(named.items())), networks_of(named)
     moments = _play(opened, frames)
-    stride, kept = -(-frames // HISTORY_FRAMES), []
+    players = {name: Player(network, 1) for name, network in networks.items() if isinstance(network, Agent)}
+    stride, kept, episode = -(-frames // HISTORY_FRAMES), [], -1
     with write_recording(Path(out), _about(actor, opened)) as writer, progress("Recording", frames) as show:
         for start in range(0, frames, BATCH):
             rows = list(islice(moments, BATCH))
             arrays = {name: np.array([row[name] for row in rows if name in row]) for name in rows[0]}
             seen = {"image": arrays["images"], "vector": arrays["vectors"]}
+            seen["fresh"], episode = np.diff(arrays["episode"], prepend=episode) > 0, arrays["episode"][-1]
             for name, network in networks.items():
-                arrays |= {f"networks/{name}/{part}": values for part, values in capture(network, seen).items()}
+                found = capture(network, seen, player=players.get(name))
+                arrays |= {f"networks/{name}/{part}": values for part, values in found.items()}
             writer.append(arrays)
             kept.append({name: part[-start % stride :: stride].copy() for name, part in seen.items()})
             show(start + len(rows), "")
@@ -80,9 +84,11 @@ def _play(run: Run, frames: int) -> Iterator[dict[str, Any]]:
     for frame in range(frames):
         if terminated:
             (observation, info), episode = env.reset(options={"tower_seed": next(towers)}), episode + 1
+            player = Player(agent, 1) if isinstance(agent, Agent) else None
         records = env.unwrapped.records
-        if isinstance(agent, Agent):
-            (action,) = agent.sample(agent.see({name: part[None] for name, part in observation.items()}).logits, random)
+        if player:
+            logits = player.see({name: part[None] for name, part in observation.items()}).logits
+            (action,) = player.agent.sample(logits, random)
         else:
             (action,) = expert.act(records)
         row = {
@@ -111,6 +117,6 @@ def _write_history(writer: RecordingWriter, run: Run, frames: dict[str, np.ndarr
     """The same frames, through the network as it was at each stage of training."""
     for path in run.snapshots():
         network, about = run.load(path)
-        code = capture(network, frames)["layers/visual"]
+        code = capture(network, frames, ["layers/visual"])["layers/visual"]
         stage = {"step": about["step"], "mean_floor": about["mean_floor"], "layers/visual": code}
         writer.append({f"history/{name}": np.array([value]) for name, value in stage.items()})

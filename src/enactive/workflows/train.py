@@ -7,13 +7,15 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any, get_args
 
+import numpy as np
 from gymnasium.vector import AutoresetMode
 
 from enactive.data.files import claim
-from enactive.learning.acting import AgentTrainer
+from enactive.learning.acting import AgentTrainer, Practice
 from enactive.learning.hardware import choose_device, using_threads
 from enactive.learning.training import WEIGHTS, train
 from enactive.learning.watching import ControlTrainer, Frames
+from enactive.tower.rules import FIRST_PUZZLE
 from enactive.workflows.presets import (
     RUN_KIND,
     RUN_VERSION,
@@ -21,6 +23,7 @@ from enactive.workflows.presets import (
     ControlConfig,
     Device,
     Preset,
+    RunConfig,
     agent_config,
     configure,
     matched_control,
@@ -39,17 +42,20 @@ def train_agent(
 
     `changes` are fields of `RunConfig` that replace the preset's.
     """
-    config, folder, chosen = configure(preset, changes), Path(out), choose_device(device)
+    config, folder = configure(preset, changes), Path(out)
     with using_threads(threads) as cores:
-        # On the CPU torch's threads spin between its calls, and would starve any others.
-        drawing = 1 if chosen.type == "cpu" else cores
-        envs = make_envs(config, config.envs, autoreset_mode=AutoresetMode.SAME_STEP, threads=drawing)
-        trainer = AgentTrainer(envs, config, chosen, SCORES)
+        trainer = agent_trainer(config, device, cores)
         with claim(folder, RUN_KIND, RUN_VERSION, {"learner": "agent", **config.model_dump(mode="json")}):
             if not (folder / WEIGHTS).exists():
                 with progress("Training", config.steps) as show:
                     train(trainer, folder, lambda row: show(int(row["step"]), _note(row)))
     return folder
+
+
+def agent_trainer(config: RunConfig, device: Device, threads: int | None = None) -> AgentTrainer:
+    envs = make_envs(config, config.envs, autoreset_mode=AutoresetMode.SAME_STEP, threads=threads)
+    scores = SCORES | ({"head_start": "head_start"} if config.practice_head_start else {})
+    return AgentTrainer(envs, config, choose_device(device), scores, _practice(config))
 
 
 def train_control(
@@ -96,6 +102,15 @@ def control_trainer(config: ControlConfig, player: Run | None, device: Device) -
                     train(trainer, folder, lambda row: show(int(row["step"]), _control_note(row, trainer)))
 
     return train_one
+
+
+def _practice(config: RunConfig) -> Practice | None:
+    if not (worlds := config.practising):
+        return None
+    floors = np.resize(config.practice_floors, len(worlds))
+    practice = {"starting_floor": floors, "head_start": config.practice_head_start * (floors >= FIRST_PUZZLE)}
+    options = {name: [getattr(config.tower, name)] * worlds.start + each.tolist() for name, each in practice.items()}
+    return Practice(options, worlds)
 
 
 def _note(row: dict[str, float]) -> str:

@@ -8,6 +8,7 @@ import numpy as np
 from gymnasium.vector import AutoresetMode
 
 from enactive.learning.agent import Agent
+from enactive.learning.player import Player
 from enactive.learning.watching import Frames
 from enactive.tower.expert import Expert
 from enactive.tower.labels import LABELS, frame_labels
@@ -48,13 +49,13 @@ def wander(
     while len(numbers := list(islice(towers, worlds))) == worlds:
         floors = random.integers(min(FLOORS, settings.total_floors), size=worlds)
         observation, _ = envs.reset(options={"tower_seed": numbers, "starting_floor": floors})
-        running = np.ones(worlds, bool)
+        running, playing = np.ones(worlds, bool), Player(agent, worlds) if agent else None
         for step in range(horizon):
             if step % STRIDE == 0:
                 astray, held = random.random((worlds, 1)) < ASTRAY, random.integers(branches, size=(worlds, 4))
-            if agent:
-                logits = agent.see(observation).logits
-                best, actions = agent.likeliest(logits.cpu().numpy()), agent.sample(logits, random)
+            if playing:
+                logits = playing.see(observation).logits
+                best, actions = playing.agent.likeliest(logits.cpu().numpy()), playing.agent.sample(logits, random)
             else:
                 best = expert.act(envs.records)
                 actions = np.where(astray, held, best)

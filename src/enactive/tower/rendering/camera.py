@@ -4,7 +4,6 @@ import math
 
 from enactive.tower.compiled import scalar
 from enactive.tower.geometry import clamp, inside_solid, opposite, to_doorway
-from enactive.tower.rendering.canvas import LANES
 from enactive.tower.rules import CEILING, DOOR_HALF_WIDTH, DOOR_HEIGHT, LEAF_RECESS, TILE
 from enactive.tower.state import NOTHING, Door, Record
 
@@ -72,8 +71,8 @@ def place_camera(world: Record, canvas: Record, size: int) -> None:
     horizon = float(round(size / 2 - focal * math.tan(BOOM_TILT) * third_person))
     if canvas.size != size or canvas.horizon != horizon:
         canvas.size, canvas.focal, canvas.horizon = size, focal, horizon
-        for row in range((size + LANES - 1) // LANES * LANES):
+        for row in range(size):
             slope = (horizon - row - 0.5) / focal
-            canvas.row[row], canvas.slope[row], canvas.run[row] = row, slope, 1 / slope
+            canvas.slope[row], canvas.run[row] = slope, 1 / slope
             # A floor seen at a slant is squeezed in depth alone; this lies between blur and shimmer.
             canvas.detail[row] = focal * abs(slope) * clamp(1.2 * math.sqrt(abs(slope)), LEAST_DETAIL, 1.0)

@@ -27,7 +27,6 @@ class Frames(NamedTuple):
 class _Scratch(threading.local):
     def __init__(self) -> None:
         self.canvas = new_canvas()
-        self.texels = np.empty(MAX_IMAGE_SIZE**2, np.uint32)
 
 
 _scratch = _Scratch()
@@ -43,8 +42,8 @@ def _pool(process: int) -> ThreadPoolExecutor:
     return ThreadPoolExecutor(os.cpu_count(), thread_name_prefix="enactive-tower")
 
 
-def _draw(worlds: np.ndarray, size: int, images: np.ndarray, depths: np.ndarray, segments: np.ndarray) -> None:
-    draw(worlds, size, _scratch.canvas, load_atlas(), _scratch.texels[: size * size], images, depths, segments)
+def _draw(worlds: np.ndarray, order: np.ndarray, taken: np.ndarray, size: int, *arrays: np.ndarray) -> None:
+    draw(worlds, order, taken, size, _scratch.canvas, *arrays)
 
 
 def render(
@@ -57,15 +56,12 @@ def render(
     images = np.empty((count, pixels * 3), np.uint8)
     depths, segments = np.empty((count, pixels * depth), np.float32), np.empty((count, pixels * segmentation), np.uint8)
     threads = min(threads, count, count * pixels // PIXELS_PER_THREAD)
-    if threads <= 1:
-        _draw(worlds, size, images, depths, segments)
-    else:
-        load_atlas()  # Here, so that it is painted once.
-        shares = [slice(count * thread // threads, count * (thread + 1) // threads) for thread in range(threads)]
-        own, *others = [(worlds[share], size, images[share], depths[share], segments[share]) for share in shares]
-        jobs = [_pool(os.getpid()).submit(_draw, *share) for share in others]
-        _draw(*own)
-        for job in jobs:
+    order = worlds["look"]["theme"].argsort(kind="stable")  # One theme's textures just fit a core's cache.
+    work = worlds, order, np.zeros(1, np.int64), size, load_atlas(), images, depths, segments
+    jobs = [_pool(os.getpid()).submit(_draw, *work) for _ in range(threads - 1)]
+    _draw(*work)
+    for job in jobs:
+        if not job.cancel():
             job.result()
     return Frames(
         images.reshape(count, size, size, 3),

@@ -71,7 +71,7 @@ def test_controls_start_from_the_agents_encoder(learner, initialisation):
 
 def test_class_weights_and_their_loss_by_hand():
     labels = torch.tensor([[True], [False], [False], [False]])
-    weights, logits = class_weights(labels), torch.tensor([0.2, 0.8]).log().expand(4, 1, 2)
+    weights, logits = class_weights(labels.sum(0), len(labels)), torch.tensor([0.2, 0.8]).log().expand(4, 1, 2)
     torch.testing.assert_close(weights, torch.tensor([[4 / 6, 2]]))
     assert weighted_cross_entropy(logits, labels, weights).item() == pytest.approx(-(math.log(0.8) + math.log(0.2)) / 2)
 

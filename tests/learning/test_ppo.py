@@ -9,6 +9,7 @@ from gymnasium.vector import AutoresetMode, SyncVectorEnv
 
 from enactive.learning.acting import AgentTrainer
 from enactive.learning.config import Recipe
+from enactive.learning.player import Player
 
 DEVICES = [
     "cpu",
@@ -106,6 +107,37 @@ def test_the_first_minibatch_meets_the_policy_that_acted(memory):
     """With memory, episodes begin inside a rollout and run across its ends."""
     _, rows = trained(VanishingCue, 8, minibatch=128, epochs=1, memory=memory, precision="float32")
     assert max(row["approx_kl"] for row in rows) < 1e-9
+
+
+@pytest.mark.parametrize(
+    "control",
+    [
+        {"separate_value": True},
+        {"activation": "relu", "layer_norm": True, "weight_decay": 0.1},
+        {"optimiser": "sgd", "learning_rate": 0.02, "max_gradient_norm": 0.5},
+        {"behaviour": "random"},
+    ],
+    ids=str,
+)
+def test_each_control_still_learns_the_right_answers(control):
+    trainer, rows = trained(DelayedCues, 40, image_scaling="centred", initialisation="orthogonal", **control)
+    answers = [[0, 0], [0, 1], [1, 0], [1, 1]]
+    seen = {name: np.array([Toy().show(*each)[name] for each in answers]) for name in ("image", "vector")}
+    assert trainer.agent.likeliest(Player(trainer.agent, 4).see(seen).logits.numpy()).tolist() == answers
+    assert (rows[-1]["mean_reward"] < 0.45) == (control == {"behaviour": "random"})
+
+
+@pytest.mark.parametrize(
+    ("control", "teachers"),
+    [({}, ["logits", "values"]), ({"encoder_loss": "value"}, ["values"]), ({"separate_value": True}, ["logits"])],
+)
+def test_which_outputs_train_the_visual_encoder(control, teachers):
+    agent = trained(DelayedCues, 0, **control)[0].agent
+    outputs = agent(torch.ones((1, 36, 36, 3), dtype=torch.uint8), torch.ones(1, 2))
+    for name in ("logits", "values"):
+        weights = agent.visual.first.weight
+        (gradient,) = torch.autograd.grad(getattr(outputs, name).sum(), weights, retain_graph=True, allow_unused=True)
+        assert (gradient is not None) == (name in teachers)
 
 
 def test_envs_that_reset_a_step_late_are_refused():

@@ -140,6 +140,7 @@ def concept_tables(
     *,
     published: bool = False,
     sweep: bool = True,
+    examples: Sequence[int] | None = None,
 ) -> dict[str, pd.DataFrame]:
     """`concepts`, `concept_means` and, with `sweep`, `concept_sweeps`. Positives and negatives weigh the same."""
     check_code(code, **{f"label {name}": shown for name, shown in labels.items()})
@@ -148,7 +149,7 @@ def concept_tables(
     for number, split in enumerate(chosen):
         reader = _Reader(code, split, np.random.default_rng([SEED, number]))
         for concept, shown in labels.items():
-            for count in (count for count in (EXAMPLES if sweep else [USUAL]) if count <= fewest[concept]):
+            for count in (count for count in examples or (EXAMPLES if sweep else [USUAL]) if count <= fewest[concept]):
                 random = np.random.default_rng([SEED, number, count, *concept.encode()])
                 trial = _trial(shown, split, count, published, random)
                 for method, value, seen in reader.answers(trial, sweep):

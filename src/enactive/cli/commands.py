@@ -17,6 +17,7 @@ from enactive.workflows.presets import (
     Preset,
     Protocol,
     RunConfig,
+    Single,
     TowerSettings,
 )
 
@@ -24,7 +25,7 @@ Config = Annotated[RunConfig, arg(name="")]
 
 
 def study(
-    preset: Positional[Preset] = "quick",
+    preset: Positional[Single] = "quick",
     *,
     out: Path,
     config: Config,
@@ -38,6 +39,8 @@ def study(
     threads: int | None = None,
 ) -> None:
     """Train an agent and its controls, compare their codes, and write a report. Run it again to resume.
+
+    For many seeds and conditions, give `standard` or a TOML file in place of the preset, and see its --help.
 
     Args:
         preset: The settings that the other flags change.
@@ -62,6 +65,31 @@ def study(
             out, preset, learners=learners, controls=controls, device=device, threads=threads, **sizes, **dict(config)
         ).resolve()
     )
+
+
+def replicate(
+    plan: Positional[str],
+    *,
+    out: Path,
+    jobs: int | None = None,
+    device: Device = "auto",
+    slurm: bool = False,
+    dry_run: bool = False,
+) -> None:
+    """Run many conditions and seeds, and judge the published claims. Run it again to resume, or after adding some.
+
+    Args:
+        plan: `standard`, or a TOML file (docs/studies.md).
+        out: A new folder, or one that this study was run in before.
+        jobs: Jobs at a time, each on one core; all cores unless given.
+        device: Where the networks run.
+        slurm: Send the jobs to the Slurm cluster that this computer belongs to.
+        dry_run: Only say what would run, and about how long that would take.
+    """
+    from enactive.workflows.replication.study import replicate
+
+    if page := replicate(plan, out, jobs=jobs, device=device, slurm=slurm, dry_run=dry_run):
+        print(page)
 
 
 def train_agent(

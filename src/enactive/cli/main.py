@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any, cast
 
 COMMANDS = {
-    "study": "train an agent and its controls, compare their codes and write a report",
+    "study": "train an agent and its controls, with one seed or many, and write a report",
     "train": "train one learner",
     "evaluate": "measure how well a learner does its task in unseen towers",
     "record": "record a trained agent and its activations",
@@ -24,6 +24,7 @@ LEARNERS = {
     "classifier": "a network that is told what frames show",
     "clone": "a network that imitates an agent",
 }
+SWITCHES = ("--slurm", "--dry-run", "--help")
 INTERRUPTED = 130
 
 
@@ -50,6 +51,8 @@ def _run(words: list[str], flags: list[str]) -> None:
 
     # The preset and the agent supply the defaults of the other flags, so they must be known before those are read.
     command: Callable[..., None]
+    if words == ["study"] and any(word == "standard" or word.lower().endswith(".toml") for word in _positional(flags)):
+        return tyro.cli(commands.replicate, prog="enactive study", args=flags, config=(tyro.conf.FlagCreatePairsOff,))
     if words[0] == "train" and words[1] != "agent":
         early = argparse.ArgumentParser(prog=f"enactive train {words[1]}", add_help=False, allow_abbrev=False)
         early.add_argument("--agent", type=Path)
@@ -61,6 +64,12 @@ def _run(words: list[str], flags: list[str]) -> None:
         if "config" in command.__annotations__:
             command = functools.partial(command, config=PRESETS[_preset_in(flags, PRESETS)])
     tyro.cli(command, prog=" ".join(["enactive", *words]), args=flags, config=(tyro.conf.FlagConversionOff,))
+
+
+def _positional(flags: list[str]) -> list[str]:
+    """The words that are the value of no flag."""
+    takes_value = [word[:2] == "--" and "=" not in word and word not in SWITCHES for word in ["", *flags]]
+    return [word for word, taken in zip(flags, takes_value, strict=False) if not taken and word[:1] != "-"]
 
 
 def _preset_in(flags: list[str], presets: Sequence[str] | dict) -> str:

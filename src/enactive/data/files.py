@@ -3,7 +3,7 @@
 import json
 import os
 import shutil
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
@@ -43,7 +43,7 @@ def claim(folder: Path, kind: str, version: int, settings: dict[str, Any]) -> It
 
     The folder must be new, empty, or claimed before with the same settings; anything else is refused untouched.
     """
-    _check_claim(folder, kind, version, settings)
+    check_claim(folder, kind, version, settings)
     folder.mkdir(parents=True, exist_ok=True)
     lock = FileLock(folder / ".lock")
     try:
@@ -51,7 +51,7 @@ def claim(folder: Path, kind: str, version: int, settings: dict[str, Any]) -> It
     except Timeout:
         raise ValueError(f"another process is writing to {folder}") from None
     try:
-        if not _check_claim(folder, kind, version, settings):
+        if not check_claim(folder, kind, version, settings):
             with whole(folder / f"{kind}.json") as draft:
                 content = {"format": f"enactive-{kind}", "version": version, "settings": settings}
                 draft.write_text(json.dumps(content, indent=2) + "\n", encoding="utf-8")
@@ -79,7 +79,7 @@ def check_version(path: Path, found: int, known: int) -> None:
         raise ValueError(f"{path} has format version {found} and this enactive reads up to {known}; upgrade enactive")
 
 
-def _check_claim(folder: Path, kind: str, version: int, settings: dict[str, Any]) -> bool:
+def check_claim(folder: Path, kind: str, version: int, settings: dict[str, Any], ignored: Collection[str] = ()) -> bool:
     """Whether the folder is already claimed for these settings. Raises if it holds anything else."""
     if folder.exists() and not folder.is_dir():
         raise ValueError(f"{folder} is a file; the output must be a folder")
@@ -87,7 +87,8 @@ def _check_claim(folder: Path, kind: str, version: int, settings: dict[str, Any]
         if folder.exists() and any(not entry.name.startswith(".") for entry in folder.iterdir()):
             raise ValueError(f"{folder} is not empty and holds no {kind}; choose a new or empty folder")
         return False
-    changes = list(_differences(read_settings(folder, kind, version), json.loads(json.dumps(settings))))
+    stored = {name: value for name, value in read_settings(folder, kind, version).items() if name not in ignored}
+    changes = list(_differences(stored, json.loads(json.dumps(settings))))
     if changes:
         raise ValueError(f"{folder} was made with other settings ({'; '.join(changes)}); choose another folder")
     return True

@@ -88,7 +88,19 @@ STUDY_TABLES = _columns(
         "silencing": "network condition towers mean_floor floor_change low high",
     }
 )
-TABLES = STUDY_TABLES | ANALYSIS_TABLES
+# Those of a study with many seeds. docs/studies.md describes them.
+SEED_TABLES = _columns(
+    {
+        "claims": "number claim recipe seen measure against above bar primary published measured low high seeds "
+        "verdict reason",
+        "claim_seeds": "number claim recipe seen seed value",
+        "contrasts": "condition against primary measure mean measured low high seeds",
+        "measures": "condition seed network seen measure value",
+        "history": "condition seed step training_floor active_fraction gini dead_fraction cka",
+        "conditions": "condition planned seeds about changes departures",
+    }
+)
+TABLES = STUDY_TABLES | ANALYSIS_TABLES | SEED_TABLES
 TEXT_COLUMNS = (
     *("network", "source", "role", "subject", "analysis", "reason", "layer", "status", "outcome", "phase"),
     *(
@@ -104,6 +116,7 @@ TEXT_COLUMNS = (
         "condition",
     ),
     *("other_network", "other_layer", "concept", "method", "setting", "protocol", "silenced_units"),
+    *("claim", "recipe", "seen", "against", "verdict", "about", "changes", "departures"),
 )
 # A spreadsheet runs a cell that starts with one of =+-@ as a formula, and takes a leading apostrophe to mean text.
 FORMULA_START = re.compile(r"^(?=\s*[=+\-@'])")

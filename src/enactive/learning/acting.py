@@ -3,6 +3,7 @@
 import math
 from collections.abc import Mapping
 from dataclasses import replace
+from pathlib import Path
 from statistics import fmean
 from typing import Any, NamedTuple
 
@@ -14,9 +15,10 @@ from torch import Tensor
 from enactive.learning.agent import Agent
 from enactive.learning.config import Recipe
 from enactive.learning.curiosity import MODULES, Curiosity
-from enactive.learning.experience import Collector, Rollout
+from enactive.learning.experience import Collector, Lead, Rollout
 from enactive.learning.hardware import training_precision
-from enactive.learning.ppo import update
+from enactive.learning.ppo import Targets, collected_logs, own_targets, update
+from enactive.learning.trail import write_steps
 from enactive.learning.training import Trainer
 
 SNAPSHOT_COUNT = 16
@@ -40,7 +42,26 @@ def motivated(rollout: Rollout, intrinsic: np.ndarray, recipe: Recipe) -> Rollou
     return replace(rollout, terminated=never, truncated=never, next_values=rollout.following_values)
 
 
-class AgentTrainer(Trainer):
+def world_seed(random: np.random.Generator) -> int:
+    """The first draw of a run. Worlds take consecutive seeds, so neighbouring runs must start far apart."""
+    return int(random.integers(2**62))
+
+
+class ScheduledTrainer(Trainer):
+    """One that takes a recipe's steps, a batch at a time."""
+
+    recipe: Recipe
+
+    def finished(self) -> bool:
+        return self.step >= self.recipe.steps
+
+    def snapshot_due(self) -> bool:
+        """Closer together early on, when the code changes fastest."""
+        stages = (round(self.recipe.updates * (index / SNAPSHOT_COUNT) ** 1.5) for index in range(SNAPSHOT_COUNT))
+        return self.step // self.recipe.batch in stages
+
+
+class AgentTrainer(ScheduledTrainer):
     """`envs` must have `get_state` and `set_state`. `scores` are as `Collector` takes them."""
 
     COUNTS = (*Trainer.COUNTS, "episodes", "recent", "practised")
@@ -52,6 +73,7 @@ class AgentTrainer(Trainer):
         device: torch.device,
         scores: dict[str, str],
         practice: Practice | None = None,
+        trail: Path | None = None,
     ) -> None:
         spaces: Any = envs.single_observation_space
         self.recipe, self.agent = recipe, Agent.for_spaces(spaces, envs.single_action_space, recipe)
@@ -59,9 +81,8 @@ class AgentTrainer(Trainer):
         if recipe.motive != "tower":
             sizes = spaces["image"].shape, spaces["vector"].shape[0], self.agent.branches
             self.curiosity = MODULES[recipe.module](*sizes, recipe)
-        super().__init__(self.agent, recipe.seed, device, **({"curiosity": self.curiosity} if self.curiosity else {}))
-        # Worlds take consecutive seeds, so runs with neighbouring seeds must start far apart to share none.
-        seed, self.practice = int(self.random.integers(2**62)), practice
+        super().__init__(self.agent, recipe, device, **({"curiosity": self.curiosity} if self.curiosity else {}))
+        seed, self.practice, self.trail = world_seed(self.random), practice, trail
         self.collector = Collector(envs, self.agent, seed, scores, practice.options if practice else None)
         self.kinds = ["reward", "intrinsic"] if self.curiosity else ["reward"]
         self.earned = np.zeros((envs.num_envs, len(self.kinds)))
@@ -69,23 +90,32 @@ class AgentTrainer(Trainer):
         self.recent: list[dict[str, float]] = []
         self.practised: list[dict[str, float]] = []
 
-    def finished(self) -> bool:
-        return self.step >= self.recipe.steps
+    def experience(self) -> Rollout:
+        recipe, branches, lead = self.recipe, self.agent.branches, None
+        if recipe.behaviour == "random":
+            actions = self.random.integers(branches, size=(recipe.horizon, recipe.envs, len(branches)))
+            lead = Lead(actions, np.full(actions.shape[:2], -np.log(branches).sum(), np.float32))
+        return self.collector.collect(recipe.horizon, self.random, bool(self.curiosity), lead)
 
-    def snapshot_due(self) -> bool:
-        """Closer together early on, when the code changes fastest."""
-        stages = (round(self.recipe.updates * (index / SNAPSHOT_COUNT) ** 1.5) for index in range(SNAPSHOT_COUNT))
-        return self.step // self.recipe.batch in stages
+    def targets(self, rollout: Rollout) -> Targets:
+        return own_targets(rollout, self.recipe)
 
     def learn(self) -> dict[str, float]:
         with training_precision(self.recipe, self.agent.device):
-            rollout = self.collector.collect(self.recipe.horizon, self.random, transitions=bool(self.curiosity))
+            rollout = self.experience()
             paid = [rollout.rewards]
             if self.curiosity and rollout.transitions:
                 paid.append(self.curiosity.rewards(rollout.transitions).reshape(rollout.rewards.shape))
                 rollout = motivated(rollout, paid[1], self.recipe)
         self._count(np.stack(paid, axis=2), rollout.endings)
-        losses = update(self.agent, self.optimiser, rollout, self.recipe, self.step, self.random, self.curiosity)
+        targets = self.targets(rollout)
+        if self.trail:
+            logs = rollout.lead.logs if rollout.lead else collected_logs(self.agent, rollout).cpu().numpy()
+            judged = {"advantage": targets.advantages, "return": targets.returns}
+            write_steps(self.trail, self.step, {"actions": rollout.actions, "log": logs, "reward": paid[0], **judged})
+        losses = update(
+            self.agent, self.optimiser, rollout, targets, self.recipe, self.step, self.random, self.curiosity
+        )
         self.step += self.recipe.batch
         return {"episodes": self.episodes, **self.summary(), **self.check(losses)}
 

@@ -57,15 +57,20 @@ class Agent(Network):
 
     def __init__(self, shape: tuple[int, ...], vector_size: int, branches: Sequence[int], recipe: Encoding) -> None:
         super().__init__()
-        sealed, units = (recipe.sealed, recipe.memory) if isinstance(recipe, Recipe) else (False, 0)
-        self.branches, self.sees_vector, self.state_size = list(branches), not sealed, 2 * units
+        own = recipe if isinstance(recipe, Recipe) else Recipe()
+        self.branches, self.sees_vector, self.policy_teaches = list(branches), not own.sealed, own.encoder_loss == "all"
+        units, self.state_size = own.memory, 2 * own.memory
         with seeded(self, recipe):
             self.visual = VisualEncoder(shape, recipe)
             self.normaliser = Normaliser(vector_size)
-            self.vector = swish_layers(vector_size)
+            self.vector = swish_layers(vector_size, style=recipe)
             self.policy = nn.Linear(2 * UNITS + units, sum(branches), bias=False)
             self.value = nn.Linear(2 * UNITS + units, 1)
             self.memory = Memory(2 * UNITS, units) if units else None
+            self.critic = nn.ModuleDict()
+            if own.separate_value:
+                self.critic["visual"] = VisualEncoder(shape, recipe)
+                self.critic["vector"] = swish_layers(vector_size, style=recipe)
 
     @classmethod
     def for_spaces(cls, observations: Any, actions: Any, recipe: Encoding) -> "Agent":
@@ -74,19 +79,23 @@ class Agent(Network):
 
     def forward(self, images: Tensor, vectors: Tensor, past: Past | None = None) -> Outputs:
         """The B frames are `past`'s T steps of N worlds. Without a past, each is taken as the first of an episode."""
-        return self.decide(self.visual(images), vectors, past)
+        return self.decide(self.visual(images), images, vectors, past)
 
-    def decide(self, visual: Tensor, vectors: Tensor, past: Past | None = None) -> Outputs:
-        vector = self.vector(self.normaliser(vectors) if self.sees_vector else torch.zeros_like(vectors))
+    def decide(self, visual: Tensor, images: Tensor, vectors: Tensor, past: Past | None = None) -> Outputs:
+        vectors = self.normaliser(vectors) if self.sees_vector else torch.zeros_like(vectors)
+        vector = self.vector(vectors)
+        apart = [self.critic["visual"](images), self.critic["vector"](vectors)] if self.critic else None
         past = past or Past(vectors.new_zeros(len(vectors), self.state_size), np.zeros((1, len(vectors)), bool))
         read = torch.cat([visual, vector], dim=1)
         recalled, state = self.memory(read, past) if self.memory else (read[:, :0], past.state)
         with full_precision(read.device):  # Advantages are small differences between values.
             read = torch.cat([read, recalled], dim=1) if self.memory else read.float()
-            return Outputs(self.policy(read), self.value(read).squeeze(1), visual, vector, recalled, state)
+            logits = self.policy(read if self.policy_teaches else read.detach())
+            values = self.value(torch.cat(apart, dim=1).float() if apart else read).squeeze(1)
+            return Outputs(logits, values, visual, vector, recalled, state)
 
     def respond(self, code: Tensor, images: Tensor, vectors: Tensor) -> dict[str, Tensor]:
-        return self.named(self.decide(code, vectors))
+        return self.named(self.decide(code, images, vectors))
 
     def named(self, outputs: Outputs) -> dict[str, Tensor]:
         chances = torch.cat([part.softmax(1) for part in outputs.logits.split(self.branches, 1)], 1)

@@ -32,7 +32,7 @@ def capture(
         layers = network.visual.layers(images)
         found = {f"layers/{name}": code for name, code in layers.items()}
         if player:
-            found |= player.follow(layers["visual"], vectors, observations["fresh"][start : start + BATCH])
+            found |= player.follow(layers["visual"], images, vectors, observations["fresh"][start : start + BATCH])
         elif not found.keys() >= set(names):
             found |= network.respond(layers["visual"], images, vectors)
         batches.append({name: part.cpu().numpy() for name, part in found.items() if name in names})

@@ -4,8 +4,10 @@ from typing import Literal, Self
 
 from pydantic import BaseModel, ConfigDict, Field, model_validator
 
+WEIGHTS = "weights.safetensors"  # In a run's folder once it has finished.
 Device = Literal["auto", "cpu", "cuda", "mps"]
 Control = Literal["autoencoder", "classifier", "clone"]
+Yoke = Literal["passive", "shuffled_rewards", "replayed", "shuffled"]
 
 
 class Encoding(BaseModel):
@@ -21,6 +23,14 @@ class Encoding(BaseModel):
     """How the first weights are drawn."""
     precision: Literal["mixed", "float32"] = "mixed"
     """Train hidden layers in bfloat16 where the processor is fast at it, or never. Weights are float32 either way."""
+    activation: Literal["swish", "relu"] = "swish"
+    """Of the encoder's dense layers."""
+    layer_norm: bool = False
+    """Normalise those layers before their activation."""
+    optimiser: Literal["adam", "sgd"] = "adam"
+    """SGD has a momentum of 0.9."""
+    weight_decay: float = Field(0, ge=0)
+    """The share of itself that each weight loses at an update, for each unit of the learning rate."""
 
 
 class Recipe(Encoding):
@@ -39,7 +49,7 @@ class Recipe(Encoding):
     trace_decay: float = Field(0.9, ge=0, le=1)
     """Lambda, of generalised advantage estimation."""
     learning_rate: float = Field(1e-4, gt=0)
-    """Adam's step size at the start. It falls to 1e-10."""
+    """The optimiser's step size at the start. It falls to 1e-10."""
     clip: float = Field(0.2, gt=0)
     """PPO's epsilon at the start, for the policy and the value. It falls to half."""
     entropy_bonus: float = Field(5e-3, ge=0)
@@ -54,6 +64,14 @@ class Recipe(Encoding):
     """Standardise the vector by the spread of its mean over worlds, or by its own spread."""
     memory: int = Field(0, ge=0, le=4096)
     """Units of an LSTM between the codes and the heads; 0 for none. It learns from sequences one horizon long."""
+    encoder_loss: Literal["all", "value"] = "all"
+    """What trains the two streams: all of PPO's loss, or only the value's, with a policy that just reads them."""
+    separate_value: bool = False
+    """Give the value two streams of its own. The code that is analysed is then the policy's."""
+    behaviour: Literal["own", "random"] = "own"
+    """Who chooses the actions while it trains."""
+    keep_trail: bool = False
+    """Store every action, in 14 bytes, so that other learners can be yoked to this one."""
     motive: Literal["tower", "curiosity", "both"] = "tower"
     """What the agent is rewarded by."""
     curiosity: Literal["icm", "rnd"] | None = None
@@ -94,10 +112,31 @@ class Recipe(Encoding):
         return self
 
     @model_validator(mode="after")
+    def _has_one_value(self) -> Self:
+        if self.separate_value and (self.memory or self.encoder_loss == "value"):
+            raise ValueError("separate_value cannot go with memory, or with an encoder_loss of 'value'")
+        return self
+
+    @model_validator(mode="after")
     def _has_no_idle_curiosity(self) -> Self:
         given = [name for name in ("curiosity", "curiosity_strength", "curiosity_units") if getattr(self, name)]
         if given and self.motive == "tower":
             raise ValueError(f"{given[0]} is given, but motive is 'tower'; set motive to 'curiosity' or 'both'")
+        return self
+
+
+class YokedRecipe(Recipe):
+    """For a learner that is given an actor's experience, and starts from other weights."""
+
+    yoke: Yoke = "passive"
+    """It works out its own advantages, from true or shuffled rewards; or takes the actor's, in order or shuffled."""
+
+    @model_validator(mode="after")
+    def _can_follow(self) -> Self:
+        if self.motive != "tower" or self.behaviour != "own" or self.keep_trail:
+            raise ValueError("a yoked learner cannot have curiosity, a behaviour or a trail of its own")
+        if self.memory and self.yoke == "shuffled":
+            raise ValueError("a learner with memory needs its steps in order, so its yoke cannot be 'shuffled'")
         return self
 
 
@@ -119,6 +158,6 @@ class ControlRecipe(Encoding):
     minibatch: int = Field(256, gt=0)
     """Frames to each step of the optimiser."""
     learning_rate: float = Field(1e-4, gt=0)
-    """Adam's step size."""
+    """The optimiser's step size."""
     augment: bool = True
     """Flip, zoom and shear the autoencoder's frames."""

@@ -15,9 +15,13 @@ HUE_GAIN, BRIGHTNESS_GAIN = 3.0, 0.2
 POOLED_GRID = 4
 
 
-def swish_layers(inputs: int, units: int = UNITS, depth: int = 2) -> nn.Sequential:
-    widths = [inputs, *[units] * (depth - 1)]
-    return nn.Sequential(*(layer for width in widths for layer in (nn.Linear(width, units), nn.SiLU())))
+def swish_layers(inputs: int, units: int = UNITS, depth: int = 2, style: Encoding | None = None) -> nn.Sequential:
+    """Dense layers, with the published swish unless `style` asks for something else."""
+    layers, style = nn.Sequential(), style or Encoding()
+    for width in [inputs, *[units] * (depth - 1)]:
+        layers.extend([nn.Linear(width, units), *([nn.LayerNorm(units)] if style.layer_norm else [])])
+        layers.append(nn.SiLU() if style.activation == "swish" else nn.ReLU())
+    return layers
 
 
 def mean_colour(pixels: Tensor) -> Tensor:
@@ -34,7 +38,7 @@ class VisualEncoder(nn.Module):
         self.scaling = recipe.image_scaling
         self.first = nn.Conv2d(shape[2], FIRST, 2 * FIRST_STRIDE, FIRST_STRIDE)
         self.second = nn.Conv2d(FIRST, SECOND, 2 * SECOND_STRIDE, SECOND_STRIDE)
-        self.dense = swish_layers(SECOND * output_side(shape[0]) * output_side(shape[1]), units, depth)
+        self.dense = swish_layers(SECOND * output_side(shape[0]) * output_side(shape[1]), units, depth, recipe)
 
     def forward(self, images: Tensor) -> Tensor:
         return self.dense(self.convolve(images).flatten(1))
@@ -56,7 +60,12 @@ class VisualEncoder(nn.Module):
     def layers(self, images: Tensor) -> dict[str, Tensor]:
         """The second convolution averaged over a coarse grid, the first dense layer, and the code."""
         maps = self.convolve(images)
-        dense = self.dense[:2](maps.flatten(1))
+        half = len(self.dense) // 2
+        dense = self.dense[:half](maps.flatten(1))
         # On the CPU, because MPS pools only even parts.
         pooled = adaptive_avg_pool2d(maps.cpu().permute(0, 3, 1, 2), min(POOLED_GRID, *maps.shape[1:3]))
-        return {"convolution": pooled.permute(0, 2, 3, 1).flatten(1), "dense": dense, "visual": self.dense[2:](dense)}
+        return {
+            "convolution": pooled.permute(0, 2, 3, 1).flatten(1),
+            "dense": dense,
+            "visual": self.dense[half:](dense),
+        }

@@ -1,7 +1,7 @@
 """Letting the agent act, and keeping what happened."""
 
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import torch
@@ -14,6 +14,13 @@ from enactive.learning.memory import Past
 from enactive.learning.player import Player
 
 PARTS = ("image", "vector")
+
+
+class Lead(NamedTuple):
+    """Actions [T, N, branches] that another policy chose, and [T, N] the log-probability that it gave them."""
+
+    actions: np.ndarray
+    logs: np.ndarray
 
 
 @dataclass
@@ -35,6 +42,7 @@ class Rollout:
     following_values: np.ndarray
     """The value of the frame that came next, even where that was the first of a new episode."""
     past: Past
+    lead: Lead | None
 
 
 class Collector:
@@ -50,20 +58,22 @@ class Collector:
             raise ValueError("training needs a vector environment whose autoreset_mode is SAME_STEP")
         self.envs, self.scores, self.player = envs, scores, Player(agent, envs.num_envs)
         self.observation: Any = envs.reset(seed=seed, options=options)[0]
-        # A GPU fetches pinned memory by itself. Choosing an action waits for it, so one buffer serves every step.
+        # A GPU fetches pinned memory by itself. Reading the logits waits for it, so one buffer serves every step.
         on_gpu = agent.device.type == "cuda"
         self._pinned = {name: torch.tensor(self.observation[name]).pin_memory() for name in PARTS if on_gpu}
 
-    def collect(self, horizon: int, random: np.random.Generator, transitions: bool = False) -> Rollout:
+    def collect(
+        self, horizon: int, random: np.random.Generator, transitions: bool = False, lead: Lead | None = None
+    ) -> Rollout:
         player, shape = self.player, (horizon, self.envs.num_envs)
         seen = {name: self._buffer(name, horizon) for name in PARTS}
         logits, values, steps, endings, lasts = [], [], [], {}, []
         cut_values, past = np.zeros(shape, np.float32), Past(player.state.clone(), np.zeros(shape, bool))
         for step in range(horizon):
             outputs = player.see({name: self._store(name, part[step]) for name, part in seen.items()})
-            actions = player.agent.sample(outputs.logits, random)
+            logits.append(outputs.logits.cpu())
+            actions = lead.actions[step] if lead else player.agent.sample(logits[-1], random)
             self.observation, rewards, terminated, truncated, info = self.envs.step(actions)
-            logits.append(outputs.logits)
             values.append(outputs.values)
             steps.append((actions, rewards, terminated, truncated))
             ended = np.flatnonzero(terminated | truncated).tolist()
@@ -82,7 +92,7 @@ class Collector:
         return Rollout(
             images,
             vectors,
-            torch.stack(logits),
+            torch.stack(logits).to(images.device),
             actions,
             rewards,
             estimates[:-1],
@@ -93,6 +103,7 @@ class Collector:
             _transitions(images, vectors, actions, terminated | truncated, later) if transitions else None,
             estimates[1:],
             past,
+            lead,
         )
 
     def _buffer(self, name: str, horizon: int) -> Tensor:

@@ -9,12 +9,13 @@ from typing import Self
 import torch
 from torch import Tensor, nn
 
-from enactive.learning.config import Encoding
+from enactive.learning.config import Encoding, YokedRecipe
 from enactive.learning.encoder import UNITS, VisualEncoder
 
 TRUNCATED_VARIANCE = 1.3  # Makes up for the variance that a normal loses when cut at two deviations.
 # By name; all others are hidden layers.
 ORTHOGONAL_GAINS = {"policy": 0.01, "value": 1.0, "heads": 1.0, "memory.narrow": 1.0, "paint": 0.1}
+YOKED_STREAM = 2
 Layer = nn.Linear | nn.Conv2d | nn.ConvTranspose2d
 
 
@@ -46,6 +47,7 @@ def seeded(network: nn.Module, recipe: Encoding, stream: int = 0) -> Iterator[No
     """Draw the first weights of the layers that the block builds, in order, from the seed and the stream alone."""
     with torch.random.fork_rng(devices=[]):  # Leave the caller's random numbers as they were.
         yield
+    stream += YOKED_STREAM * isinstance(recipe, YokedRecipe)
     generator = torch.Generator().manual_seed((recipe.seed + stream * 0x9E3779B9) % 2**32)
     for name, layer in network.named_modules():
         if isinstance(layer, Layer):
@@ -58,7 +60,7 @@ def seeded(network: nn.Module, recipe: Encoding, stream: int = 0) -> Iterator[No
 def _initialise(layer: Layer, name: str, recipe: Encoding, generator: torch.Generator) -> None:
     if recipe.initialisation == "orthogonal":
         nn.init.orthogonal_(layer.weight, ORTHOGONAL_GAINS.get(name, math.sqrt(2)), generator)
-    elif isinstance(layer, nn.Linear) and (name == "policy" or name.startswith(("visual.", "vector.", "features."))):
+    elif isinstance(layer, nn.Linear) and (name == "policy" or {"visual", "vector"} & set(name.split("."))):
         sigma = math.sqrt(TRUNCATED_VARIANCE * (0.01 if name == "policy" else 1) / layer.in_features)
         nn.init.trunc_normal_(layer.weight, 0, sigma, -2 * sigma, 2 * sigma, generator)
     else:

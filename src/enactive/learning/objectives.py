@@ -69,10 +69,9 @@ def prediction_error(predicted: Tensor, features: Tensor) -> Tensor:
     return 0.5 * (predicted.float() - features).square().sum(1)
 
 
-def class_weights(labels: Tensor) -> Tensor:
-    """[L, 2] N / (2 n) for the absence and the presence of each of the labels [N, L], so that both weigh the same."""
-    present = labels.sum(0)
-    return len(labels) / (2 * torch.stack([len(labels) - present, present], 1).clamp(min=1))
+def class_weights(present: Tensor, frames: int) -> Tensor:
+    """[L, 2] N / (2 n) for the absence and the presence of labels with [L] counts, so that both weigh the same."""
+    return frames / (2 * torch.stack([frames - present, present], 1).clamp(min=1))
 
 
 def weighted_cross_entropy(logits: Tensor, labels: Tensor, weights: Tensor) -> Tensor:

@@ -34,8 +34,8 @@ class Player:
     def forget(self, worlds: Worlds = EVERY) -> None:
         self.state[worlds] = 0
 
-    def follow(self, code: Tensor, vectors: Tensor, fresh: np.ndarray) -> dict[str, Tensor]:
+    def follow(self, code: Tensor, images: Tensor, vectors: Tensor, fresh: np.ndarray) -> dict[str, Tensor]:
         """As `Agent.respond`, for the next frames of its one world. `fresh` marks those that begin an episode."""
-        outputs = self.agent.decide(code, vectors, Past(self.state, fresh[:, None]))
+        outputs = self.agent.decide(code, images, vectors, Past(self.state, fresh[:, None]))
         self.state = outputs.state
         return self.agent.named(outputs)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from statistics import fmean
+from typing import NamedTuple
 
 import numpy as np
 import torch
@@ -50,17 +51,14 @@ def minibatches(past: Past, recipe: Recipe, random: np.random.Generator) -> Iter
         yield torch.as_tensor(places[:, worlds].ravel(), device=device), Past(past.state[worlds], past.fresh[:, worlds])
 
 
-def update(
-    agent: Agent,
-    optimiser: torch.optim.Optimizer,
-    rollout: Rollout,
-    recipe: Recipe,
-    step: int,
-    random: np.random.Generator,
-    curiosity: Curiosity | None = None,
-) -> dict[str, float]:
-    """Learn from a rollout that began after `step` steps. Returns `LOSS_METRICS` and curiosity's, as means."""
-    optimiser.param_groups[0]["lr"], clip, entropy_bonus = schedules(recipe, step)
+class Targets(NamedTuple):
+    """[T, N] standardised advantages, and the returns that values should come near."""
+
+    advantages: np.ndarray
+    returns: np.ndarray
+
+
+def own_targets(rollout: Rollout, recipe: Recipe) -> Targets:
     gains = advantages(
         rollout.rewards,
         rollout.values,
@@ -70,11 +68,43 @@ def update(
         discount=recipe.discount,
         trace_decay=recipe.trace_decay,
     )
-    targets = [(gains - gains.mean()) / (gains.std() + 1e-10), rollout.values, gains + rollout.values]
-    advantage, old_values, returns = torch.as_tensor(np.array(targets, np.float32), device=agent.device).flatten(1)
+    return Targets((gains - gains.mean()) / (gains.std() + 1e-10), gains + rollout.values)
+
+
+def collected_logs(agent: Agent, rollout: Rollout) -> Tensor:
+    """[T x N] the log-probability that the agent gave each step's actions, whoever chose them."""
     actions = torch.as_tensor(rollout.actions, device=agent.device).flatten(0, 1)
-    images, vectors = rollout.images.flatten(0, 1), rollout.vectors.flatten(0, 1)
-    old_logs, _ = log_probability_and_entropy(rollout.logits.flatten(0, 1), actions, agent.branches)
+    return log_probability_and_entropy(rollout.logits.flatten(0, 1), actions, agent.branches)[0]
+
+
+def update(
+    agent: Agent,
+    optimiser: torch.optim.Optimizer,
+    rollout: Rollout,
+    targets: Targets,
+    recipe: Recipe,
+    step: int,
+    random: np.random.Generator,
+    curiosity: Curiosity | None = None,
+) -> dict[str, float]:
+    """Learn from a rollout that began after `step` steps. Returns `LOSS_METRICS` and curiosity's, as means.
+
+    PPO's ratio is always to the agent's own policy at collection. Where another policy chose the actions, each
+    advantage is also weighted by the ratio of the two, cut at 1 (Hilton et al. 2022; Espeholt et al. 2018).
+    """
+    optimiser.param_groups[0]["lr"], clip, entropy_bonus = schedules(recipe, step)
+    columns = np.array([*targets, rollout.values], np.float32)
+    advantage, returns, old_values = torch.as_tensor(columns, device=agent.device).flatten(1)
+    actions = torch.as_tensor(rollout.actions, device=agent.device).flatten(0, 1)
+    images, vectors, old_logs = (
+        rollout.images.flatten(0, 1),
+        rollout.vectors.flatten(0, 1),
+        collected_logs(agent, rollout),
+    )
+    led = {}
+    if rollout.lead:
+        weights = (old_logs - torch.tensor(rollout.lead.logs.flatten(), device=agent.device)).clamp(max=0).exp()
+        advantage, led = advantage * weights, {"importance": weights.mean().item()}
 
     measured, surprises = [], []
     for _ in range(recipe.epochs):
@@ -102,5 +132,5 @@ def update(
 
     # After learning, so that the policy that learns is at first the one that acted.
     agent.normaliser.update(rollout.vectors.mean(1) if recipe.vector_scaling == "paper" else vectors)
-    means = dict(zip(LOSS_METRICS, torch.stack(measured).mean(0).tolist(), strict=True))
+    means = dict(zip(LOSS_METRICS, torch.stack(measured).mean(0).tolist(), strict=True)) | led
     return means | {name: fmean(each[name] for each in surprises) for name in (surprises[0] if surprises else ())}

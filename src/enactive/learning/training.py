@@ -11,12 +11,15 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
+from enactive.learning.config import WEIGHTS as WEIGHTS
+from enactive.learning.config import Encoding
 from enactive.learning.hardware import keep_freed_memory
 from enactive.learning.network import Network
 from enactive.learning.weights import read_tensors, write_tensors
 
-WEIGHTS, CHECKPOINT, METRICS, SNAPSHOTS = "weights.safetensors", "checkpoint.safetensors", "metrics.csv", "snapshots"
+CHECKPOINT, METRICS, SNAPSHOTS = "checkpoint.safetensors", "metrics.csv", "snapshots"
 CHECKPOINT_SECONDS = 20.0
+MOMENTUM = 0.9
 DIVERGED_LOSS = 1e8
 
 
@@ -25,12 +28,15 @@ class Trainer:
 
     COUNTS: tuple[str, ...] = ("step", "seconds")  # The attributes that a checkpoint keeps as JSON.
 
-    def __init__(self, network: Network, seed: int, device: torch.device, **others: nn.Module) -> None:
+    def __init__(self, network: Network, recipe: Encoding, device: torch.device, **others: nn.Module) -> None:
         self.network, self.modules = network, nn.ModuleDict({"network": network, **others}).to(device)
-        self.optimiser = torch.optim.Adam(
-            [each for each in self.modules.parameters() if each.requires_grad], fused=True
+        learned, decay = [each for each in self.modules.parameters() if each.requires_grad], recipe.weight_decay
+        self.optimiser: torch.optim.Optimizer = (
+            torch.optim.AdamW(learned, weight_decay=decay, fused=True)
+            if recipe.optimiser == "adam"
+            else torch.optim.SGD(learned, momentum=MOMENTUM, weight_decay=decay * (1 - MOMENTUM))
         )
-        self.random = np.random.default_rng(seed)
+        self.random = np.random.default_rng(recipe.seed)
         self.step, self.seconds = 0, 0.0
 
     def finished(self) -> bool:

@@ -11,7 +11,7 @@ from torch import Tensor
 
 from enactive.learning.agent import Agent
 from enactive.learning.config import ControlRecipe
-from enactive.learning.controls import Classifier, augmented
+from enactive.learning.controls import Autoencoder, Classifier, augmented
 from enactive.learning.hardware import training_precision
 from enactive.learning.network import Network
 from enactive.learning.objectives import class_weights, log_probability_and_entropy, weighted_cross_entropy
@@ -43,6 +43,19 @@ def levelled_off(losses: list[float], patience: int) -> bool:
     return len(losses) > patience and min(losses[-patience:]) > (1 - LEAST_GAIN) * min(losses[:-patience])
 
 
+def own_loss(
+    network: Network, images: Tensor, vectors: Tensor, answers: Tensor, weights: Tensor
+) -> tuple[Tensor, Tensor]:
+    """The loss of a network's own task, and the frames' code. `answers` are actions to imitate, or else labels."""
+    if isinstance(network, Agent):
+        outputs = network(images, vectors)
+        return -log_probability_and_entropy(outputs.logits, answers, network.branches)[0].mean(), outputs.visual
+    code = network.visual(images)
+    if isinstance(network, Classifier):
+        return weighted_cross_entropy(network.logits(code), answers, weights), code
+    return torch.nn.functional.mse_loss(network.respond(code, images, vectors)["output"], images / 255), code
+
+
 class ControlTrainer(Trainer):
     """A step is one frame learned from. The result is the network at its lowest validation loss."""
 
@@ -54,9 +67,11 @@ class ControlTrainer(Trainer):
         if isinstance(network, Agent):
             network.normaliser.update(torch.from_numpy(frames.vectors[self.training]))
         self.best = copy.deepcopy(network).requires_grad_(False)
-        super().__init__(network, recipe.seed, device, best=self.best)
+        super().__init__(network, recipe, device, best=self.best)
         self.optimiser.param_groups[0]["lr"] = recipe.learning_rate
-        self.weights = class_weights(torch.from_numpy(frames.labels[self.training])).to(device)
+        self.weights = class_weights(torch.from_numpy(frames.labels[self.training]).sum(0), len(self.training)).to(
+            device
+        )
         self.most_steps = min(recipe.steps or math.inf, recipe.epochs * len(self.training))
         self.validation: list[float] = []
 
@@ -101,20 +116,12 @@ class ControlTrainer(Trainer):
         return loss
 
     def _loss(self, chosen: np.ndarray, augment: bool) -> tuple[Tensor, Tensor]:
-        """The network's own loss on some frames, and their code."""
         network = self.network
         images, vectors, labels, actions, _ = (
             torch.as_tensor(part[chosen], device=network.device) for part in self.frames
         )
-        if isinstance(network, Agent):
-            outputs = network(images, vectors)
-            return -log_probability_and_entropy(outputs.logits, actions, network.branches)[0].mean(), outputs.visual
-        if isinstance(network, Classifier):
-            code = network.visual(images)
-            return weighted_cross_entropy(network.logits(code), labels, self.weights), code
-        images = augmented(images, self.random) if augment else images
-        code = network.visual(images)
-        return torch.nn.functional.mse_loss(network.respond(code, images, vectors)["output"], images / 255), code
+        images = augmented(images, self.random) if augment and isinstance(network, Autoencoder) else images
+        return own_loss(network, images, vectors, actions if isinstance(network, Agent) else labels, self.weights)
 
     def result(self) -> Network:
         return self.best

@@ -19,6 +19,18 @@ ATTACHED_BYTES = 150_000  # Tables up to this size travel inside the page; large
 Part = TypeVar("Part")
 
 
+def fill(template: str, evidence: Evidence, **parts: Any) -> str:
+    environment = Environment(
+        loader=PackageLoader("enactive.report"),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    attachments = {name: _attachment(evidence, name) for name in sorted(evidence.tables)}
+    return environment.get_template(template).render(version=version("enactive"), attachments=attachments, **parts)
+
+
 def build_page(evidence: Evidence) -> tuple[str, dict[str, bytes]]:
     """The page, and the SVG of each section that the folder has the tables for."""
     figures = {}
@@ -29,15 +41,9 @@ def build_page(evidence: Evidence) -> tuple[str, dict[str, bytes]]:
         except Missing as missing:
             left_out[section.needs].append((section.title, str(missing)))
     chapters = {title: [each for each in sections if each.name in figures] for title, sections in CHAPTERS.items()}
-    environment = Environment(
-        loader=PackageLoader("enactive.report"),
-        autoescape=True,
-        undefined=StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-    )
-    page = environment.get_template("report.html").render(
-        version=version("enactive"),
+    page = fill(
+        "report.html",
+        evidence,
         recordings=evidence.recordings,
         networks=evidence.maybe("networks").to_dict("records"),
         **_findings(evidence),
@@ -49,7 +55,6 @@ def build_page(evidence: Evidence) -> tuple[str, dict[str, bytes]]:
         comparisons={each.name: _if_possible(each.compare, evidence) for each in SECTIONS if each.compare},
         left_out=left_out,
         omitted=list(evidence.maybe("omitted").groupby(["analysis", "reason"], sort=False)["subject"]),
-        attachments={name: _attachment(evidence, name) for name in sorted(evidence.tables)},
     )
     return page, figures
 

@@ -55,7 +55,7 @@ class TowerVectorEnv(VectorEnv):
         chosen = np.flatnonzero(columns.pop("reset_mask", [True] * self.num_envs)).tolist()
         rows = [{name: values[index] for name, values in columns.items()} for index in range(self.num_envs)]
         self._episodes.reset(chosen, self._each("seed", seed), rows)
-        return self._observe()
+        return self.observe()
 
     def step(self, actions: Any) -> tuple[Any, np.ndarray, np.ndarray, np.ndarray, dict[str, Any]]:
         episodes = self._episodes
@@ -66,7 +66,7 @@ class TowerVectorEnv(VectorEnv):
             episodes.restart(over)
         rewards, terminated, truncated = self.records["reward"].copy(), episodes.terminated(), self._truncated()
         final = self._finish(terminated | truncated) if self.autoreset_mode == AutoresetMode.SAME_STEP else {}
-        observation, info = self._observe()
+        observation, info = self.observe()
         return observation, rewards, terminated, truncated, info | final
 
     def render(self) -> Any:
@@ -82,7 +82,7 @@ class TowerVectorEnv(VectorEnv):
     def set_state(self, state: bytes) -> tuple[Any, dict[str, Any]]:
         """Go back to what `get_state` returned, and return the observations and info there."""
         self._episodes.restore(state)
-        return self._observe()
+        return self.observe()
 
     def _truncated(self) -> np.ndarray:
         return self._episodes.truncated() | (self._episodes.steps >= self._limit)
@@ -94,7 +94,8 @@ class TowerVectorEnv(VectorEnv):
             raise ValueError(f"{name} has {len(value)} values for {self.num_envs} worlds")
         return np.asarray(value).tolist()
 
-    def _observe(self) -> tuple[Any, dict[str, Any]]:
+    def observe(self) -> tuple[Any, dict[str, Any]]:
+        """The observations and info as they are now, such as after a change to `records`."""
         observation, info = self._episodes.interface.observe(self._episodes.worlds, self._threads)
         return observation, _with_masks(info, np.ones(self.num_envs, bool))
 

@@ -7,14 +7,16 @@ from typing import Annotated, Any, Literal, Self, get_args
 from pydantic import Field, model_validator
 
 from enactive.data.files import read_settings
+from enactive.learning.config import WEIGHTS as WEIGHTS
 from enactive.learning.config import Control as Control
-from enactive.learning.config import ControlRecipe, Encoding, Recipe
+from enactive.learning.config import ControlRecipe, Encoding, Recipe, YokedRecipe
 from enactive.learning.config import Device as Device
 from enactive.tower.rules import FIRST_PUZZLE, MAX_IMAGE_SIZE, MIN_IMAGE_SIZE
 from enactive.tower.settings import Choices
 from enactive.tower.settings import TowerSettings as TowerSettings
 
 Preset = Literal["quick", "standard", "paper"]
+Single = Literal["quick", "paper"]  # The studies of one seed.
 Learner = Literal["autoencoder", "classifier", "clone", "curious"]  # What a study can set beside its agent.
 Protocol = Literal["held-out", "published"]
 RUN_KIND, RUN_VERSION = "run", 1
@@ -75,6 +77,14 @@ class RunConfig(World, Recipe):
         return self.check_images(self.batch, "envs x horizon images")
 
 
+class YokedConfig(RunConfig, YokedRecipe):
+    @model_validator(mode="after")
+    def _can_replay(self) -> Self:
+        if self.practice_floors:
+            raise ValueError("a learner cannot be yoked to an agent that has practice_floors")
+        return self
+
+
 class ControlConfig(World, ControlRecipe):
     @model_validator(mode="after")
     def _fits(self) -> Self:
@@ -97,19 +107,19 @@ _FAST: dict[str, Any] = {
 }
 PRESETS: dict[str, RunConfig] = {
     "quick": RunConfig(**_FAST, image_size=64, steps=2_000_000),
-    "standard": RunConfig(**_FAST, image_size=84, steps=15_000_000),
+    "standard": RunConfig(**_FAST | {"entropy_bonus": 0.012}, image_size=64, steps=12_000_000),
     "paper": RunConfig(),
 }
 _CONTROLS: dict[str, dict[str, Any]] = {
     "quick": {"frames": 30_000, "steps": 300_000, "minibatch": 64, "augment": False},
-    "standard": {"frames": 100_000, "minibatch": 128, "augment": False},
+    "standard": {"frames": 100_000, "steps": 3_000_000, "minibatch": 128, "augment": False},
     "paper": {},
 }
 LEARNERS: dict[str, tuple[Learner, ...]] = {
     "quick": ("autoencoder", "classifier"),
-    "standard": get_args(Learner),
     "paper": get_args(Learner),
 }
+EXPERIENCE_FIELDS = {*World.model_fields, "seed", "steps", "envs", "horizon"}
 CURIOSITY_FIELDS = {name for name in Recipe.model_fields if name.startswith("curiosity")}
 
 
@@ -126,6 +136,25 @@ def matched_control(preset: str, agent: RunConfig | None = None) -> ControlConfi
     return ControlConfig(**_CONTROLS[preset], **{name: getattr(agent or own, name) for name in shared})
 
 
+def yoked_config(learner: str, actor: RunConfig, changes: Mapping[str, Any]) -> YokedConfig:
+    """The actor's settings with some changed. Those that fix its experience cannot be."""
+    if not actor.keep_trail:
+        raise ValueError("a learner can be yoked only to an agent that is trained with keep_trail")
+    if fixed := EXPERIENCE_FIELDS & set(changes):
+        raise ValueError(f"a yoked learner has its actor's {min(fixed)}")
+    inherited = {**dict(actor), "keep_trail": False, "behaviour": "own"}
+    config = YokedConfig().changed({**inherited, **changes})
+    if learner not in ("agent", "autoencoder", "classifier"):
+        raise ValueError(f"a {learner} cannot be yoked; an agent, an autoencoder or a classifier can")
+    if learner != "agent" and config.yoke not in ("replayed", "shuffled"):
+        raise ValueError(f"the yoke of the {learner} is {config.yoke!r}; it must be 'replayed' or 'shuffled'")
+    return config
+
+
+def yoked_changes(settings: Mapping[str, Any]) -> dict[str, Any]:
+    return {name: value for name, value in settings.items() if name not in EXPERIENCE_FIELDS}
+
+
 def read_config(run: Path) -> tuple[str, RunConfig | ControlConfig]:
     """Which learner a run's folder holds, and its configuration."""
     settings = read_settings(run, RUN_KIND, RUN_VERSION)
@@ -133,12 +162,13 @@ def read_config(run: Path) -> tuple[str, RunConfig | ControlConfig]:
     if learner not in ("agent", *get_args(Control)):
         raise ValueError(f"{run / 'run.json'} is damaged or was not written by enactive (its learner is {learner!r})")
     settings.pop("collector", None)
-    return learner, (RunConfig if learner == "agent" else ControlConfig)().changed(settings)
+    kind = YokedConfig if "yoke" in settings else RunConfig if learner == "agent" else ControlConfig
+    return learner, kind().changed(settings)
 
 
 def agent_config(run: Path) -> RunConfig:
     learner, config = read_config(run)
-    if not isinstance(config, RunConfig):
+    if learner != "agent" or not isinstance(config, RunConfig):
         raise ValueError(f"{run} holds the run of a {learner}, but this needs one of `enactive train agent`")
     return config
 
@@ -147,7 +177,10 @@ def departures(config: RunConfig) -> list[dict[str, str]]:
     """Each setting that is not the paper's, with both values."""
     paper = PRESETS["paper"]
     idle = CURIOSITY_FIELDS if config.motive == "tower" else set()
-    here, there = (each.model_dump(exclude={"seed", "tower", *idle}) | dict(each.tower) for each in (config, paper))
+    here, there = (
+        each.model_dump(exclude={"seed", "tower", "keep_trail", "yoke", *idle}) | dict(each.tower)
+        for each in (config, paper)
+    )
     there["precision"] = "float32"
     rows = [
         {"setting": name, "paper": _shown(name, there[name]), "here": _shown(name, value)}

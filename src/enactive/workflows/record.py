@@ -11,11 +11,12 @@ import numpy as np
 from enactive.data.recording import RecordingWriter, write_recording
 from enactive.learning.agent import Agent
 from enactive.learning.capture import BATCH, capture
+from enactive.learning.network import Network
 from enactive.learning.player import Player
 from enactive.tower.doors import door_targets
 from enactive.tower.expert import Expert
 from enactive.tower.rules import ACTIONS
-from enactive.workflows.presets import FRAMES, PRESETS, Device, RunConfig, departures
+from enactive.workflows.presets import FRAMES, PRESETS, ControlConfig, Device, RunConfig, departures
 from enactive.workflows.progress import progress
 from enactive.workflows.runs import RECORDING_TOWERS, Run, networks_of, open_runs, unseen_towers
 
@@ -39,13 +40,11 @@ def record(
     check_frames(frames)
     named = open_runs(runs, device)
     (actor, opened), networks = next(iter(named.items())), networks_of(named)
-    moments = _play(opened, frames)
+    moments = _play(opened.config, opened.network, frames, PREVIEW_FRAMES)
     players = {name: Player(network, 1) for name, network in networks.items() if isinstance(network, Agent)}
     stride, kept, episode = -(-frames // HISTORY_FRAMES), [], -1
     with write_recording(Path(out), _about(actor, opened)) as writer, progress("Recording", frames) as show:
-        for start in range(0, frames, BATCH):
-            rows = list(islice(moments, BATCH))
-            arrays = {name: np.array([row[name] for row in rows if name in row]) for name in rows[0]}
+        for start, arrays in zip(range(0, frames, BATCH), _batches(moments), strict=True):
             seen = {"image": arrays["images"], "vector": arrays["vectors"]}
             seen["fresh"], episode = np.diff(arrays["episode"], prepend=episode) > 0, arrays["episode"][-1]
             for name, network in networks.items():
@@ -53,10 +52,22 @@ def record(
                 arrays |= {f"networks/{name}/{part}": values for part, values in found.items()}
             writer.append(arrays)
             kept.append({name: part[-start % stride :: stride].copy() for name, part in seen.items()})
-            show(start + len(rows), "")
+            show(start + len(seen["image"]), "")
         if opened.learner == "agent":
             _write_history(writer, opened, {name: np.concatenate([each[name] for each in kept]) for name in kept[0]})
     return Path(out)
+
+
+def record_frames(config: RunConfig, agent: Network | None, out: Path, frames: int) -> None:
+    """A recording with no activations, of an agent or else of the expert."""
+    with write_recording(out, {"actor": "agent" if agent else "expert", "action_names": ACTIONS}) as writer:
+        for arrays in _batches(_play(config, agent, frames, 0)):
+            writer.append(arrays)
+
+
+def _batches(moments: Iterator[dict[str, Any]]) -> Iterator[dict[str, np.ndarray]]:
+    while rows := list(islice(moments, BATCH)):
+        yield {name: np.array([row[name] for row in rows if name in row]) for name in rows[0]}
 
 
 def _about(name: str, run: Run) -> dict[str, Any]:
@@ -74,10 +85,11 @@ def _about(name: str, run: Run) -> dict[str, Any]:
     return about | {"preset": matching[0] if matching else "custom", "departures": departures(config)}
 
 
-def _play(run: Run, frames: int) -> Iterator[dict[str, Any]]:
+def _play(
+    config: RunConfig | ControlConfig, agent: Network | None, frames: int, previews: int
+) -> Iterator[dict[str, Any]]:
     """A row for each frame: what was seen, the action chosen there, and what came of it."""
-    config, agent, expert = run.config, run.network, Expert()
-    random = np.random.default_rng([config.seed, RECORDING_TOWERS])
+    expert, random = Expert(), np.random.default_rng([config.seed, RECORDING_TOWERS])
     keywords = {"image_size": config.image_size, "video_size": PREVIEW_SIZE, "labels": True, **dict(config.tower)}
     env: Any = gymnasium.make(config.env, render_mode="rgb_array", **keywords)
     towers, episode, terminated = unseen_towers(config, RECORDING_TOWERS), -1, True
@@ -101,7 +113,7 @@ def _play(run: Run, frames: int) -> Iterator[dict[str, Any]]:
             "pose": info["pose"].astype(np.float32),
             **{f"labels/{name}": shown for name, shown in info["labels"].items()},
             **{f"targets/{name}": value for name, (value,) in door_targets(records).items()},
-            **({"preview": env.render()} if frame < PREVIEW_FRAMES else {}),
+            **({"preview": env.render()} if frame < previews else {}),
         }
         observation, reward, terminated, _, info = env.step(action)
         cut = frame == frames - 1 and not terminated
@@ -118,5 +130,5 @@ def _write_history(writer: RecordingWriter, run: Run, frames: dict[str, np.ndarr
     for path in run.snapshots():
         network, about = run.load(path)
         code = capture(network, frames, ["layers/visual"])["layers/visual"]
-        stage = {"step": about["step"], "mean_floor": about["mean_floor"], "layers/visual": code}
+        stage = {"step": about["step"], "mean_floor": about.get("mean_floor", np.nan), "layers/visual": code}
         writer.append({f"history/{name}": np.array([value]) for name, value in stage.items()})

@@ -7,17 +7,19 @@ from enactive.data.results import REPORT
 from enactive.report.evidence import Evidence
 from enactive.report.outline import SECTIONS
 from enactive.report.page import build_page
+from enactive.report.verdicts import FIGURES, build_verdicts
 
 
 def report(folder: Path | str) -> Path:
     """Write `figures/*.svg` and `report.html` from whichever tables the folder has, and return the report's path."""
     folder = Path(folder)
-    page, figures = build_page(Evidence(folder))
-    for section in SECTIONS:
-        path = folder / "figures" / f"{section.name}.svg"
-        if section.name in figures:
+    evidence = Evidence(folder)
+    page, figures = build_verdicts(evidence) if "claims" in evidence.tables else build_page(evidence)
+    for name in (*(section.name for section in SECTIONS), *FIGURES):
+        path = folder / "figures" / f"{name}.svg"
+        if name in figures:
             with whole(path) as draft:
-                draft.write_bytes(figures[section.name])
+                draft.write_bytes(figures[name])
         else:
             path.unlink(missing_ok=True)
     with whole(folder / REPORT) as draft:

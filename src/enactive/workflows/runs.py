@@ -1,5 +1,6 @@
 """A finished run, opened again: its configuration, its networks and the world that it was trained in."""
 
+import hashlib
 from collections.abc import Iterator, Sequence
 from itertools import count
 from pathlib import Path
@@ -16,7 +17,7 @@ from enactive.learning.training import SNAPSHOTS, WEIGHTS
 from enactive.learning.weights import load_weights
 from enactive.tower.interface import Interface
 from enactive.tower.labels import LABELS
-from enactive.workflows.presets import ControlConfig, Device, RunConfig, World, read_config
+from enactive.workflows.presets import ControlConfig, Device, RunConfig, World, YokedConfig, read_config
 
 AGENT_NAMES = {"tower": "agent", "curiosity": "curious", "both": "agent_and_curious"}
 # Numbered towers, which no agent trains in. Each use has its own, so none meets a tower that another has seen.
@@ -52,7 +53,14 @@ class Run:
     @property
     def name(self) -> str:
         """What tables call its network."""
+        if isinstance(self.config, YokedConfig):
+            return self.config.yoke if self.learner == "agent" else f"{self.learner}_{self.config.yoke}"
         return AGENT_NAMES[self.config.motive] if isinstance(self.config, RunConfig) else self.learner
+
+    @property
+    def fingerprint(self) -> str:
+        """Of its weights, so that a run that depends on it can be moved, and is still refused once it is another."""
+        return hashlib.sha256((self.folder / WEIGHTS).read_bytes()).hexdigest()[:16]
 
     def untrained(self) -> Network:
         """The first weights. An agent's scales the vector as the trained one does, so that only the weights differ."""

@@ -44,11 +44,14 @@ def stimuli(
     """
     check_per_label(per_label)
     opened = open_runs(runs, device)
-    networks, config = networks_of(opened), next(iter(opened.values())).config
+    return write_stimuli(networks_of(opened), next(iter(opened.values())).config, Path(out), per_label)
+
+
+def write_stimuli(networks: dict[str, Network], config: World, out: Path, per_label: int) -> Path:
     world = World(image_size=config.image_size, tower=config.tower.changed(ALL_CONTENT))
     world.check_images(per_label * len(LABELS), f"{per_label * len(LABELS):,} frames")
     about = {"kind": "stimuli", "tower": {"image_size": world.image_size, **world.tower.model_dump(mode="json")}}
-    with write_recording(Path(out), about) as writer:
+    with write_recording(out, about) as writer:
         changes, rows = Interventions(world), []
         for row, moment in _choose(world, per_label):
             rows.append(row)
@@ -65,7 +68,7 @@ def stimuli(
         writer.append(_reconstructions(networks, {name: np.array([row[name] for row in shown]) for name in rows[0]}))
         for arrays in changes.measured(networks):
             writer.append(arrays)
-    return Path(out)
+    return out
 
 
 def _choose(world: World, per_label: int) -> Iterator[tuple[dict[str, Any], Moment]]:

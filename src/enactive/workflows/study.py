@@ -26,6 +26,7 @@ from enactive.workflows.presets import (
     Learner,
     Preset,
     RunConfig,
+    Single,
     configure,
     matched_control,
 )
@@ -43,7 +44,7 @@ SCORES = ("learning", "performance", "episodes")
 
 def study(
     out: Path | str,
-    preset: Preset = "quick",
+    preset: Single = "quick",
     *,
     learners: Sequence[Learner] | None = None,
     controls: Mapping[str, Any] | None = None,
@@ -58,6 +59,9 @@ def study(
 
     `changes` are fields of `RunConfig` that replace the preset's, and `controls` those of `ControlConfig`.
     """
+    if preset not in LEARNERS:
+        many = "`replicate` in enactive.workflows.replication.study runs standard or a file"
+        raise ValueError(f"a study of one seed is quick or paper, not {preset!r}; {many}")
     config, folder = configure(preset, changes), Path(out)
     control, others = _control(preset, config, controls or {}), _others(preset, config, learners)
     check_frames(frames)

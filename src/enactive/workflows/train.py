@@ -1,7 +1,6 @@
 """`enactive train`: an agent by PPO, or a control on the frames that an agent collects."""
 
 import functools
-import hashlib
 import math
 from collections.abc import Callable
 from pathlib import Path
@@ -13,6 +12,7 @@ from gymnasium.vector import AutoresetMode
 from enactive.data.files import claim
 from enactive.learning.acting import AgentTrainer, Practice
 from enactive.learning.hardware import choose_device, using_threads
+from enactive.learning.trail import TRAIL
 from enactive.learning.training import WEIGHTS, train
 from enactive.learning.watching import ControlTrainer, Frames
 from enactive.tower.rules import FIRST_PUZZLE
@@ -44,7 +44,7 @@ def train_agent(
     """
     config, folder = configure(preset, changes), Path(out)
     with using_threads(threads) as cores:
-        trainer = agent_trainer(config, device, cores)
+        trainer = agent_trainer(config, device, cores, folder / TRAIL if config.keep_trail else None)
         with claim(folder, RUN_KIND, RUN_VERSION, {"learner": "agent", **config.model_dump(mode="json")}):
             if not (folder / WEIGHTS).exists():
                 with progress("Training", config.steps) as show:
@@ -52,10 +52,12 @@ def train_agent(
     return folder
 
 
-def agent_trainer(config: RunConfig, device: Device, threads: int | None = None) -> AgentTrainer:
+def agent_trainer(
+    config: RunConfig, device: Device, threads: int | None = None, trail: Path | None = None
+) -> AgentTrainer:
     envs = make_envs(config, config.envs, autoreset_mode=AutoresetMode.SAME_STEP, threads=threads)
     scores = SCORES | ({"head_start": "head_start"} if config.practice_head_start else {})
-    return AgentTrainer(envs, config, choose_device(device), scores, _practice(config))
+    return AgentTrainer(envs, config, choose_device(device), scores, _practice(config), trail)
 
 
 def train_control(
@@ -82,8 +84,7 @@ def control_trainer(config: ControlConfig, player: Run | None, device: Device) -
     """A function that trains a learner into a folder. All that it trains share one collection of frames."""
     chosen = choose_device(device)
     make_envs(config, 1, pixels=False).reset()  # A bad floor file must not claim a folder.
-    # By content, so that a run can be moved and is still refused once its agent is another.
-    collector = hashlib.sha256((player.folder / WEIGHTS).read_bytes()).hexdigest()[:16] if player else "expert"
+    collector = player.fingerprint if player else "expert"
 
     @functools.cache
     def frames() -> Frames:

@@ -1,0 +1,84 @@
+"""A plan as jobs that each make one piece of the study's folder. Imports nothing heavy."""
+
+import json
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from enactive.data.files import check_claim, whole
+from enactive.workflows.presets import RUN_KIND, RUN_VERSION, WEIGHTS, ControlConfig, Device
+from enactive.workflows.replication.plan import AGENT, Condition, Plan
+
+# Seconds on one core of the machine in docs/performance.md.
+ACTING_STEP, LEARNING_STEP, MEASURING, RECORDING = 28e-6, 38e-6, 45.0, 12.0
+WORK = {"agent": 1.0, "clone": 1.0, "classifier": 1.0, "autoencoder": 4.0}  # In each step of learning.
+USUAL_PASSES = 30  # Of a control that stops by itself.
+
+
+@dataclass(frozen=True)
+class Job:
+    """Paths are from the study's folder. A job is done once its `result` exists, which is written whole."""
+
+    name: str
+    result: str
+    seconds: float
+    task: dict[str, Any]
+    after: tuple[str, ...] = ()
+
+
+def run_name(condition: str, seed: int) -> str:
+    return f"{condition}-seed{seed}"
+
+
+def plan_jobs(plan: Plan) -> Iterator[Job]:
+    """Each comes after all that it needs."""
+    file, agents = plan.file, plan.conditions[AGENT].seeds
+    for condition, seed in plan.runs():
+        name, actor = run_name(condition.name, seed), condition.role.actor and run_name(condition.role.actor, seed)
+        task = {"do": "train", "run": name, "actor": actor, "learner": condition.role.learner}
+        task |= {"config": condition.seeded(seed).model_dump(mode="json")}
+        yield Job(
+            f"train-{name}", f"runs/{name}/{WEIGHTS}", _seconds(condition), task, (f"train-{actor}",) * bool(actor)
+        )
+    world = plan.base.model_dump(mode="json")
+    for name in ("expert", *(run_name(AGENT, seed) for seed in agents)):
+        task = {"do": "record", "run": name, "config": world, "frames": file.frames}
+        yield Job(f"record-{name}", f"recordings/{name}.h5", RECORDING, task, (f"train-{name}",) * (name != "expert"))
+    for condition, seed in plan.runs():
+        name, agent = run_name(condition.name, seed), run_name(AGENT, seed)
+        other = next((run_name(AGENT, each) for each in agents if each != seed), None)
+        task = {"do": "measure", "run": name, "config": world, "agent": agent, "other": other}
+        task |= {"towers": file.towers, "per_label": file.per_label}
+        after = (f"train-{name}", "record-expert", f"record-{agent}", *[f"train-{other}"] * bool(other))
+        yield Job(f"measure-{name}", measured_folder(plan, condition, seed), MEASURING, task, after)
+
+
+def measured_folder(plan: Plan, condition: Condition, seed: int) -> str:
+    """Named after the other seed whose actions it is tested against, since a plan can change that."""
+    other = next((each for each in plan.conditions[AGENT].seeds if each != seed), "none")
+    return f"measured/{run_name(condition.name, seed)}-beside-{other}"
+
+
+def _seconds(condition: Condition) -> float:
+    config = condition.config
+    size, work = 0.3 + 0.7 * (config.image_size / 64) ** 2, WORK[condition.role.learner]
+    if isinstance(config, ControlConfig):
+        steps = min(config.steps or USUAL_PASSES * config.frames, config.epochs * config.frames)
+        return size * (steps * work * LEARNING_STEP + 4 * config.frames * ACTING_STEP)
+    work *= 1 + (config.motive != "tower") * 1.5 + config.separate_value + bool(config.memory) / 2
+    return size * config.steps * (ACTING_STEP + config.epochs * work * LEARNING_STEP)
+
+
+def check_runs(folder: Path, jobs: list[Job]) -> None:
+    """Refuse a plan that gives other settings to a run that the folder already holds."""
+    for task in (job.task for job in jobs if job.task["do"] == "train"):
+        settings = {"learner": task["learner"], **task["config"]}
+        check_claim(folder / "runs" / task["run"], RUN_KIND, RUN_VERSION, settings, ignored=["collector"])
+
+
+def describe(folder: Path, job: Job, device: Device) -> Path:
+    path = folder / "jobs" / f"{job.name}.json"
+    with whole(path) as draft:
+        draft.write_text(json.dumps({"result": job.result, "device": device, **job.task}), encoding="utf-8")
+    return path

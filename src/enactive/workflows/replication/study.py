@@ -1,0 +1,118 @@
+"""`enactive study FILE.toml`: run what the folder still lacks of a plan, then write its tables and report."""
+
+import time
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+from enactive.data.files import check_claim, claim
+from enactive.tower.floor_files import read_floor
+from enactive.tower.rendering.renderer import available_cores
+from enactive.workflows.evaluate import check_towers
+from enactive.workflows.presets import Device
+from enactive.workflows.progress import say
+from enactive.workflows.record import check_frames
+from enactive.workflows.replication.jobs import Job, check_runs, describe, plan_jobs
+from enactive.workflows.replication.launchers import Process, Queued, Started, slurm_executor
+from enactive.workflows.replication.plan import Plan, read_plan
+from enactive.workflows.replication.summary import summarise
+from enactive.workflows.report import report
+from enactive.workflows.stimuli import check_per_label
+
+KIND, VERSION = "replication", 1
+MOST_QUEUED, LOCAL_PAUSE, SLURM_PAUSE = 100, 0.2, 10.0
+
+
+def replicate(
+    plan: Path | str,
+    out: Path | str,
+    *,
+    jobs: int | None = None,
+    device: Device = "auto",
+    slurm: bool = False,
+    dry_run: bool = False,
+) -> Path | None:
+    """Run the study of a TOML file, or `standard`, and return its report's path. `jobs` run at once.
+
+    If some fail, the others still run and are reported, and then a ValueError names those that failed.
+    """
+    planned, folder = read_plan(plan), Path(out).resolve()
+    file, wanted = planned.file, list(plan_jobs(planned))
+    if jobs is not None and jobs < 1:
+        raise ValueError(f"jobs is {jobs}; it must be at least 1")
+    _check(planned)
+    shared = planned.base.model_dump(mode="json", include={"env", "image_size", "tower"})
+    shared |= file.model_dump(include={"frames", "towers", "per_label"})
+    check_claim(folder, KIND, VERSION, shared)
+    check_runs(folder, wanted)
+    at_once = jobs or (MOST_QUEUED if slurm else available_cores())
+    start: Callable[[Path], Started] = partial(Queued, slurm_executor(folder, file.slurm)) if slurm else Process
+    _announce(planned, [job for job in wanted if not (folder / job.result).exists()], len(wanted), at_once)
+    if dry_run:
+        return None
+    with claim(folder, KIND, VERSION, shared):
+        pause = SLURM_PAUSE if slurm else LOCAL_PAUSE
+        failed = run_jobs(folder, wanted, lambda job: start(describe(folder, job, device)), at_once, pause)
+        page = report(folder) if summarise(planned, folder) else None
+    if failed:
+        rest = f" {page} has the rest." if page else ""
+        raise ValueError(f"these jobs failed: {', '.join(failed)}. The same command tries them again.{rest}")
+    return page
+
+
+def _check(plan: Plan) -> None:
+    check_frames(plan.file.frames)
+    check_towers(plan.file.towers)
+    check_per_label(plan.file.per_label)
+    for path in {condition.config.tower.floor_file for condition in plan.conditions.values()}:
+        if path:
+            read_floor(path)
+
+
+def _announce(plan: Plan, missing: list[Job], total: int, at_once: int) -> None:
+    width = max(map(len, plan.conditions))
+    for name, condition in plan.conditions.items():
+        say(f"{name:{width}}  seeds {' '.join(map(str, condition.seeds))}  {condition.role.about}")
+    ends: dict[str, float] = {}  # With cores to spare, the longest chain of jobs is what takes the time.
+    for job in missing:
+        ends[job.name] = job.seconds + max((ends.get(name, 0) for name in job.after), default=0)
+    minutes = max([sum(job.seconds for job in missing) / at_once, *ends.values()]) / 60
+    lasting = f"{minutes / 60:.1f} hours" if minutes > 90 else f"{max(minutes, 1):.0f} min"
+    say(
+        f"{len(missing)} of {total} jobs to run"
+        + f", {at_once} at a time: about {lasting} on fast cores" * bool(missing)
+    )
+
+
+def run_jobs(folder: Path, jobs: list[Job], start: Callable[[Job], Started], at_once: int, pause: float) -> list[str]:
+    """Start each job once all that it needs are done, measuring before further training. Returns those that failed."""
+    done = {job.name for job in jobs if (folder / job.result).exists()}
+    waiting, failed = (
+        sorted((job for job in jobs if job.name not in done), key=lambda job: job.task["do"] == "train"),
+        [],
+    )
+    running: list[tuple[Job, Started]] = []
+    try:
+        while True:
+            for job in [job for job in waiting if done.issuperset(job.after)][: at_once - len(running)]:
+                waiting.remove(job)
+                running.append((job, start(job)))
+            if not running:
+                return failed
+            time.sleep(pause)
+            for job, started in [each for each in running if each[1].ended()]:
+                running.remove((job, started))
+                if (folder / job.result).exists():
+                    done.add(job.name)
+                    say(f"[{len(done)}/{len(jobs)}] {job.name}")
+                else:
+                    failed.append(job.name)
+                    say(f"{job.name} failed: {_last_words(started.log)} ({started.log})")
+    finally:
+        for _, started in running:
+            started.stop()
+
+
+def _last_words(log: Path) -> str:
+    lines = log.read_text(encoding="utf-8", errors="replace").splitlines() if log.exists() else []
+    return lines[-1] if lines and not lines[-1].endswith(("left", "at most")) else "it was stopped from outside"

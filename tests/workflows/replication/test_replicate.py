@@ -1,0 +1,88 @@
+import subprocess
+import sys
+import time
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from enactive.cli.main import main
+from enactive.data.recording import Recording
+from enactive.learning.capture import capture
+from enactive.workflows.replication import study, worker
+from enactive.workflows.replication.study import replicate
+from enactive.workflows.runs import Run
+
+DIVERGING = '[condition.wild]\nabout = "<script>=1"\nlearning_rate = 100.0\n'
+
+
+@pytest.fixture
+def started(monkeypatch):
+    """Jobs run in this process, and their names are listed."""
+    names = []
+
+    class Inline:
+        def __init__(self, task):
+            names.append(task.stem)
+            self.log = task.with_suffix(".log")
+            try:
+                worker.work(task)
+            except ValueError as error:
+                self.log.write_text(str(error))
+
+        def ended(self):
+            return True
+
+    monkeypatch.setattr(study, "Process", Inline)
+    monkeypatch.setattr(study, "LOCAL_PAUSE", 0)
+    return names
+
+
+def test_a_study_survives_a_failure_and_then_runs_only_what_is_new(tiny_plan, tmp_path, started, capsys):
+    out, first = tmp_path / "out", "seeds = [0, 1]\ncontrol_seeds = [1]\n"
+    with pytest.raises(ValueError, match=r"failed: train-wild-seed0\. .*report.html has the rest"):
+        replicate(tiny_plan(first, DIVERGING + "seeds = [0]"), out, device="cpu")
+    assert "train-wild-seed0 failed: training diverged" in capsys.readouterr().err
+    page = (out / "report.html").read_text(encoding="utf-8")
+    assert "0 of 1 of wild" in page and "&lt;script&gt;=1" in page
+
+    started.clear()
+    replicate(tiny_plan(first + 'controls = ["kitten"]'), out, device="cpu")
+    assert started == ["train-kitten-seed1", "measure-kitten-seed1"]
+    assert "not whole" not in (out / "report.html").read_text(encoding="utf-8")
+    claims = pd.read_csv(out / "tables" / "claims.csv")
+    assert {"claim", "published", "measured", "low", "high", "verdict"} <= set(claims)
+    assert set(claims.loc[claims["number"] > 1, "verdict"]) == {"inconclusive"}  # Nothing has learned.
+    assert set(pd.read_csv(out / "tables" / "performance.csv")["network"]) == {"agent", "kitten", "random"}
+
+    with Recording(out / "recordings" / "expert.h5") as frames:
+        seen = {"image": frames["images"][:], "vector": frames["vectors"][:]}
+    code = capture(Run(out / "runs" / "kitten-seed1", "cpu").network, seen)["layers/visual"]
+    row = pd.read_csv(out / "tables" / "sparsity.csv").query("network == 'kitten' and seen == 'expert'")
+    np.testing.assert_allclose(row["active_fraction"], [(code > 0).mean()], atol=1e-5)
+
+    with pytest.raises(ValueError, match="steps is 512 there and 640 now"):
+        replicate(tiny_plan(first, steps=640), out)
+
+
+def test_a_dry_run_says_what_would_run_and_writes_nothing(tmp_path, capsys):
+    main(["study", "--dry-run", "standard", "--out", str(tmp_path / "out"), "--jobs", "2"])
+    said = capsys.readouterr().err
+    assert "kitten" in said and "2 at a time: about" in said and not (tmp_path / "out").exists()
+
+
+@pytest.mark.slow
+def test_a_second_command_is_refused_and_a_killed_one_resumes(tiny_plan, tmp_path):
+    plan = tiny_plan(
+        'seeds = [0, 1, 2]\ncontrol_seeds = [0]\ncontrols = ["classifier", "autoencoder_matched"]', steps=9000
+    )
+    command = [sys.executable, "-m", "enactive", "study", plan, "--out", tmp_path / "out", "--device", "cpu"]
+    with subprocess.Popen(command) as first:
+        while not (tmp_path / "out" / "runs").exists() and first.poll() is None:
+            time.sleep(0.05)
+        second = subprocess.run(command, capture_output=True, text=True)
+        first.kill()  # Its jobs live on, beside those of the next command.
+    assert second.returncode == 1 and "another process is writing" in second.stderr
+    subprocess.run(command, check=True)
+    measures = pd.read_csv(tmp_path / "out" / "tables" / "measures.csv")
+    assert {"seed_cka", "f1", "variance_explained"} <= set(measures["measure"])

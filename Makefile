@@ -11,7 +11,7 @@ test: .venv/installed-dev
 	$(BIN)/pytest
 
 test-slow: .venv/installed-dev .venv/installed-slow
-	$(BIN)/pytest -m ""
+	$(BIN)/pytest -m "not slurm"
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check .

@@ -6,6 +6,7 @@ from typing import Annotated
 from tyro.conf import OmitArgPrefixes, Positional, Suppress, arg
 
 from enactive.workflows.presets import (
+    BLOCK_TRIALS,
     FRAMES,
     PER_LABEL,
     REPEATS,
@@ -212,6 +213,48 @@ def concepts(
     from enactive.workflows.analyze import REPORT, concepts
 
     concepts(files, out, labels, protocol, repeats=repeats, sweep=sweep)
+    print((out / REPORT).resolve())
+
+
+def gaze(folder: Positional[Path], out: Path, scene: Path | None = None, map: Path | None = None) -> None:
+    """Find what each person looked at in a virtual city, and write tables, figures and a report.
+
+    Args:
+        folder: Seahaven's logs, or a table for each participant and a setup.toml (docs/gaze.md).
+        out: A new folder, or the one that this folder was analysed into.
+        scene: A glTF or OBJ file to cast the rays on; without one, the logged hits are used.
+        map: A north-up picture of the city, to draw under the paths.
+    """
+    from enactive.workflows.gaze import REPORT, gaze
+
+    gaze(folder, out, scene, map)
+    print((out / REPORT).resolve())
+
+
+def score(
+    files: Positional[tuple[Path, ...]],
+    out: Path,
+    houses: Path | None = None,
+    familiarity: Path | None = None,
+    questionnaire: Path | None = None,
+    participants: Path | None = None,
+    trials: int = BLOCK_TRIALS,
+) -> None:
+    """Score the absolute, relative and pointing tasks, and write tables, figures and a report.
+
+    Args:
+        files: The lab's .mat files, tables of trials, or tables of scores (docs/score.md).
+        out: A new folder, or the one that these files were scored into.
+        houses: A table of each house's place and orientation.
+        familiarity: The folder that `enactive gaze` wrote, or a table of seconds or clicks on each house.
+        questionnaire: A table of each participant's scales, or of their FRS items.
+        participants: A table of each participant's group, visit or person.
+        trials: Trials in a block, for a table of scores.
+    """
+    from enactive.workflows.score import REPORT, score
+
+    others = {"familiarity": familiarity, "questionnaire": questionnaire, "participants": participants}
+    score(files, out, houses=houses, trials=trials, **others)
     print((out / REPORT).resolve())
 
 

@@ -15,6 +15,8 @@ COMMANDS = {
     "stimuli": "draw a balanced, labelled set of frames, with activations",
     "analyze": "analyse recordings or .npy activations",
     "concepts": "learn concepts from a few examples",
+    "gaze": "find what people looked at, from head pose and eye direction",
+    "score": "score people's answers in the three spatial tasks",
     "report": "build a report again from its tables",
     "play": "play the tower with the keyboard",
 }

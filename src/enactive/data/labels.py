@@ -2,15 +2,15 @@
 
 import csv
 import io
-import re
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 
+from enactive.data.sheets import DELIMITERS, column_name, read_text
+
 MOST_BYTES = 64 << 20
 MOST_LABELS = 64
-DELIMITERS = "\t;|,"  # The comma comes last because it may be a decimal mark between the others.
 WORDS = {"true": 1, "false": 0, "yes": 1, "no": 0}
 ROW_NUMBER_NAMES = {"", "frame", "index", "row", "id", "unnamed:_0"}  # pandas and R save theirs with no name.
 
@@ -31,7 +31,7 @@ def read_labels(path: Path) -> LabelTable:
     width = max(len(row.cells) for row in (header, *rows))
     table = LabelTable({}, [])
     for column in range(width):
-        name = re.sub(r"[\s_-]+", "_", _cell(header, column).removeprefix("# ").casefold())  # numpy.savetxt adds "# ".
+        name = column_name(_cell(header, column))
         cells = [_cell(row, column) for row in rows]
         if (not name and not any(cells)) or (name in ROW_NUMBER_NAMES and _counts_up(cells)):
             continue
@@ -57,14 +57,7 @@ def read_labels(path: Path) -> LabelTable:
 
 def _rows(path: Path) -> list[Row]:
     """The rows that hold anything, with their cells trimmed."""
-    if not path.is_file():
-        raise ValueError(f"{path}: no such file")
-    if path.stat().st_size > MOST_BYTES:
-        raise ValueError(f"{path} is larger than {MOST_BYTES >> 20} MB, which is the most for a table of labels")
-    try:
-        text = path.read_text(encoding="utf-8-sig")
-    except UnicodeDecodeError as error:
-        raise ValueError(f'{path} is not UTF-8 text (byte {error.start}); save it as "CSV UTF-8"') from None
+    text = read_text(path, MOST_BYTES)
     lines = [line for line in text.split("\n") if line.strip()]
     body = lines[len(lines) // 2 :]  # Clear of any titles.
     delimiter = next((mark for mark in DELIMITERS if 2 * sum(mark in line for line in body) > len(body)), ",")

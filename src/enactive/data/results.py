@@ -18,6 +18,7 @@ from enactive.data.tables import ANALYSIS_TABLES, table_path, write_table
 KIND = "results"
 VERSION = 1  # Of the manifest, the tables and the pictures together.
 MANIFEST, PICTURES, REPORT = f"{KIND}.json", "pictures.npz", "report.html"
+MAP = "map.png"  # The city, in the folder of `enactive gaze`.
 CLIP_QUALITY, STILL_QUALITY, LOSSLESS = 55, 92, 100  # WebP. The clip is most of a report's size.
 
 

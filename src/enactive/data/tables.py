@@ -1,6 +1,7 @@
 """The tidy tables of a study or an analysis, as CSV files in its `tables` folder. docs/analyses.md describes them."""
 
 import re
+from collections.abc import Mapping
 from pathlib import Path
 
 import pandas as pd
@@ -100,7 +101,45 @@ SEED_TABLES = _columns(
         "conditions": "condition planned seeds about changes departures",
     }
 )
-TABLES = STUDY_TABLES | ANALYSIS_TABLES | SEED_TABLES
+GAZE_TABLES = _columns(
+    {
+        "recordings": "participant samples minutes rate direction lost_fraction sky_fraction other_fraction "
+        "house_fraction houses_hit house_numbers_hit seconds_per_house mean_distance median_distance gazes "
+        "houses_gazed "
+        "edges in_graph house_entropy path_length cells coverage last_heading north_error ray_error error_at_start "
+        "error_at_end drift_per_minute",
+        "problems": "participant problem",
+        "group": "measure participants mean sd median low high",
+        "validation": "participant check points_checked minutes since_calibration error horizontal vertical",
+        "dwell": "participant collider house samples seconds mean_distance distance_variance gazes degree landmark",
+        "gazes": "participant collider start seconds",
+        "edges": "participant collider other transitions",
+        "houses": "collider house east north participants seconds degree landmark",
+        "movement": "participant state samples right up right_sd up_sd",
+        "heat": "points right ln_distance share",
+        "heat_peaks": "participant points right up ln_distance distance",
+        "paths": "participant seconds east north",
+        "cells": "east north participants seconds",
+        "map": "west east south north",
+    }
+)
+_ANOVA = "effect f df df_error p p_corrected partial_eta_squared participants"
+SCORE_TABLES = _columns(
+    {
+        "scores": "participant person group visit task time correct trials timeouts accuracy low high",
+        "accuracy": "group visit task time participants accuracy sd low high p timeouts",
+        "anova": _ANOVA,
+        "anova_visits": _ANOVA,
+        "anova_unlimited": _ANOVA,
+        "task_pairs": "group task other participants mean low high p p_holm",
+        "effects": "effect group task test participants mean low high p p_holm",
+        "curves": "effect group task level trials participants accuracy low high",
+        "scales": "scale group task participants r low high p p_holm",
+        "scale_points": "scale group task person score accuracy",
+        "pointing": "prime_house target_house pointing_angle computed error",
+    }
+)
+TABLES = STUDY_TABLES | ANALYSIS_TABLES | SEED_TABLES | GAZE_TABLES | SCORE_TABLES
 TEXT_COLUMNS = (
     *("network", "source", "role", "subject", "analysis", "reason", "layer", "status", "outcome", "phase"),
     *(
@@ -117,6 +156,8 @@ TEXT_COLUMNS = (
     ),
     *("other_network", "other_layer", "concept", "method", "setting", "protocol", "silenced_units"),
     *("claim", "recipe", "seen", "against", "verdict", "about", "changes", "departures"),
+    *("participant", "direction", "problem", "collider", "other", "state", "points"),
+    *("person", "group", "visit", "task", "time", "effect", "test", "scale"),
 )
 # A spreadsheet runs a cell that starts with one of =+-@ as a formula, and takes a leading apostrophe to mean text.
 FORMULA_START = re.compile(r"^(?=\s*[=+\-@'])")
@@ -130,6 +171,19 @@ def write_table(folder: Path, name: str, table: pd.DataFrame) -> None:
     text = {column: table[column].str.replace(FORMULA_START, "'", regex=True) for column in _text_columns(table)}
     with whole(table_path(folder, name)) as draft:
         table.assign(**text).to_csv(draft, index=False, lineterminator="\n", encoding="utf-8")
+
+
+def replace_tables(
+    folder: Path, columns: Mapping[str, list[str]], tables: Mapping[str, pd.DataFrame]
+) -> dict[str, pd.DataFrame]:
+    """Write those of a command's tables that have rows, and remove the others. Returns them as written."""
+    kept = {name: tables[name].reindex(columns=columns[name]) for name in columns if len(tables.get(name, ()))}
+    for name in columns:
+        if name in kept:
+            write_table(folder, name, kept[name])
+        else:
+            table_path(folder, name).unlink(missing_ok=True)
+    return kept
 
 
 def read_table(folder: Path, name: str) -> pd.DataFrame:

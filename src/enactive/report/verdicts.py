@@ -63,6 +63,7 @@ def build_verdicts(evidence: Evidence) -> tuple[str, dict[str, bytes]]:
         recipes=set(tested["recipe"]),
         figures={name: data_url(svg, "image/svg+xml") for name, svg in figures.items()},
         badges=BADGES,
+        meanings=seeds.MEANINGS,
         shown=shown,
     )
     return page, figures

@@ -21,6 +21,7 @@ Learner = Literal["autoencoder", "classifier", "clone", "curious"]  # What a stu
 Protocol = Literal["held-out", "published"]
 RUN_KIND, RUN_VERSION = "run", 1
 FRAMES, TOWERS, PER_LABEL, REPEATS = 4000, 100, 250, 100  # To record, to evaluate on, of stimuli, of concept draws.
+BLOCK_TRIALS = 36  # Of each spatial task at each time limit.
 MAX_IMAGE_BYTES = 16 << 30
 
 

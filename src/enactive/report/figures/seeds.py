@@ -14,6 +14,25 @@ from enactive.report.figures.style import GREY, INK, PALETTE, WASH, grid, legend
 
 SEEN = {"agent": {"color": PALETTE[1], "marker": "s"}, "expert": {"color": PALETTE[0], "marker": "o"}}
 POINT = {"linestyle": "", "markersize": 4, "alpha": 0.75, "clip_on": False}
+MEANINGS = {
+    "mean_floor": "mean floor",
+    "value_rise": "change in value on the approach",
+    "value_drop": "value on finished less failed floors",
+    "active_fraction": "share of units active",
+    "own_actions": "sum of squared correlations",
+    "other_actions": "sum of squared correlations",
+    "door_r": "highest correlation",
+    "distance_ratio": "distance ratio",
+    "light_to_door": "shift, over that for a door",
+    "theme_to_door": "shift, over that for a door",
+    "pairs_1": "accuracy",
+    "pairs_5": "accuracy",
+    "prototype_5": "accuracy",
+    "checkpoint_cka": "CKA with the final code",
+    "seed_cka": "CKA between seeds",
+    "noise_shift": "relative shift",
+    "theme_shift": "relative shift",
+}
 COLUMNS = {
     "active_fraction": "Units active",
     "gini": "Gini coefficient",
@@ -40,6 +59,7 @@ def conditions(evidence: Evidence) -> Figure:
             heights = rows["condition"].map(names.index) + {"agent": -0.17, "expert": 0.17}.get(seen, 0)
             ax.plot(rows["value"], heights, **SEEN.get(seen, {"color": INK, "marker": "D"}), **POINT)
         ax.set_title(title)
+        ax.locator_params(axis="x", nbins=4)
         ax.set_xlim(0, None if measure == "mean_floor" else 1)
         _bands(ax, [short(name) for name in names])
     for ax in axes[0, [0, 2]]:
@@ -83,7 +103,7 @@ def claims(evidence: Evidence) -> Figure:
             ax.axvline(row.published, color=GREY, linestyle="--", linewidth=1)
         ax.set_title(textwrap.fill(f"{row.number}. {claim}", 36), fontweight="bold")
         less, side = f" less {row.against}" * isinstance(row.against, str), "above" if row.above else "below"
-        ax.set_xlabel(f"{row.measure}{less}: claimed {side}", fontsize=7)
+        ax.set_xlabel(f"{MEANINGS[row.measure]}{less}: claimed {side}", fontsize=7)
         ax.locator_params(axis="x", nbins=4)
         _bands(ax, [short(name) for name in rows["recipe"]])
     styles = {f"on the {seen}'s frames": style | {"linestyle": ""} for seen, style in SEEN.items()}

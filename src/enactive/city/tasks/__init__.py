@@ -1,0 +1,1 @@
+"""The three spatial tasks: their trials, their geometry and their statistics."""

@@ -3,6 +3,9 @@ from pathlib import Path
 
 import pytest
 
+from enactive.city.gaze.setup import read_setup
+from enactive.workflows.replication.plan import read_plan
+
 ROOT = Path(__file__).parents[1]
 
 
@@ -27,3 +30,11 @@ def test_links_lead_to_files():
     for page in [ROOT / "README.md", *ROOT.glob("docs/*.md")]:
         for target in re.findall(r"]\((?!https?:|#)([^)#]+)", page.read_text(encoding="utf-8")):
             assert (page.parent / target).exists(), f"{page.name} links to {target}"
+
+
+def test_the_toml_examples_are_read(tmp_path):
+    for page, name in (("studies", "study.toml"), ("gaze", "setup.toml")):
+        text = (ROOT / "docs" / f"{page}.md").read_text(encoding="utf-8")
+        (tmp_path / name).write_text(re.search(r"```toml\n(.*?)```", text, re.DOTALL)[1], encoding="utf-8")
+    assert len(list(read_plan(tmp_path / "study.toml").runs())) == 5 * 5 + 3 * 2
+    assert read_setup(tmp_path).map.east == 250

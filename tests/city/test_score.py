@@ -30,6 +30,7 @@ def test_factors_within_people_match_statsmodels_repeated_measures():
     np.testing.assert_allclose(own.loc[theirs.index, ["f", "df", "df_error", "p"]], theirs)
 
 
+@pytest.mark.filterwarnings("ignore:The design matrix")
 def test_unequal_groups_match_a_regression_with_a_term_for_each_person():
     table = (
         balanced()
@@ -95,6 +96,7 @@ def test_planted_effects_are_found_at_their_sizes(tmp_path):
     planted = {("angle", "pointing"): 30 / 800, ("distance", "pointing"): -0.1, ("familiarity", "absolute"): 0.1}
     assert slopes[list(planted)].tolist() == pytest.approx(list(planted.values()), rel=0.35)
     assert {"angle", "distance", "familiarity"} == set(tables["effects"].query("p_holm < 0.05")["effect"])
+    assert abs(tables["effects"].query("test == 'symmetry'")["mean"].mean()) < 0.03  # None was planted.
     assert tables["scales"]["r"].min() > 0.3
     page = (tmp_path / "out" / "report.html").read_text(encoding="utf-8")
     assert "There is an effect of time" in page and "<b>map" not in page

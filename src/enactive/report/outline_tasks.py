@@ -27,8 +27,8 @@ def _accuracy(evidence: Evidence) -> Iterator[str]:
         f"{people} {'people' if people > 1 else 'person'} answered {scores['trials'].sum():,} trials, {share:.1%} of "
         "them rightly."
     )
-    if scores["timeouts"].notna().all():
-        yield f"Time ran out in {scores['timeouts'].sum():,.0f}, which count as wrong."
+    if scores["timeouts"].notna().all() and scores["timeouts"].any():
+        yield f"Time ran out in {scores['timeouts'].sum():,.0f} of them, and those count as wrong."
     for side, rows in (("above", blocks[blocks["low"] > 0.5]), ("below", blocks[blocks["high"] < 0.5])):
         if len(rows) or side == "above":
             names = "; ".join(_named(row, "task", "time", "group", "visit") for _, row in rows.iterrows())

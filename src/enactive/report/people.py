@@ -54,7 +54,8 @@ def _table(evidence: Evidence, exhibit: Exhibit) -> dict[str, object] | None:
 
 
 def build_people(evidence: Evidence, page: Page) -> tuple[str, dict[str, bytes]]:
-    shown, left_out, figures = [], [], {}
+    shown, left_out = [], []
+    figures: dict[str, bytes] = {}
     for exhibit in page.exhibits:
         try:
             shown.append((exhibit, list(exhibit.say(evidence)), _table(evidence, exhibit)))

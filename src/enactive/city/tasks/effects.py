@@ -87,21 +87,20 @@ def _corrected(rows: list[Row]) -> pd.DataFrame:
     return table
 
 
-def _coefficient(x: pd.Series, y: pd.Series, degree: int = 1) -> Any:
-    """The fit of a polynomial, whose first coefficient is that of the highest power; None if x varies too little."""
-    return (
-        OLS(y.to_numpy(float), np.vander(x, degree + 1)).fit() if x.nunique() > degree and len(x) > degree + 1 else None
-    )
+def _fit(y: pd.Series, *columns: pd.Series) -> Any:
+    """Least squares with an intercept, whose first coefficient is the first column's; None if they vary too little."""
+    design = np.column_stack([*(column[y.index] for column in columns), np.ones(len(y))])
+    return OLS(y.to_numpy(float), design).fit() if len(y) > np.linalg.matrix_rank(design) > len(columns) else None
 
 
 def _tests(name: str, trials: pd.DataFrame) -> Iterator[Row]:
     """A slope or a contrast is found for each person, and then tested over people."""
     x = trials["x"] / UNITS[name]
-    shapes = {"slope": (x, 1)}
-    if name == "angle":  # Multiples of 60 degrees against the others.
-        shapes |= {"curvature": (x, 2), "symmetry": (1.0 * (trials["x"] % 60 == 0), 1)}
-    for shape, (values, degree) in shapes.items():
-        found = (_coefficient(values[own.index], own["right"], degree) for _, own in trials.groupby("person"))
+    shapes = {"slope": [x]}
+    if name == "angle":  # Multiples of 60 degrees are also the larger angles, so their gain is taken beyond the slope.
+        shapes |= {"curvature": [x**2, x], "symmetry": [trials["x"] % 60 == 0, x]}
+    for shape, columns in shapes.items():
+        found = (_fit(own["right"], *columns) for _, own in trials.groupby("person"))
         fits = [fit for fit in found if fit is not None]
         row = {"test": shape} | _over_people(pd.Series([fit.params[0] for fit in fits], dtype=float))
         if len(fits) == 1 and fits[0].ssr > 1e-20:
@@ -140,8 +139,6 @@ def scale_correlations(scores: pd.DataFrame, scales: pd.DataFrame) -> tuple[pd.D
             low, high = np.tanh(np.arctanh(np.clip(r, -1 + 1e-12, 1 - 1e-12)) + np.array([-margin, margin]))
             found = {"participants": len(own), "r": r, "low": low, "high": high}
             rows.append(
-                dict(zip(keys, key, strict=True))
-                | found
-                | {"p": _coefficient(own["score"], own["accuracy"]).pvalues[0]}
+                dict(zip(keys, key, strict=True)) | found | {"p": _fit(own["accuracy"], own["score"]).pvalues[0]}
             )
     return _corrected(rows), points

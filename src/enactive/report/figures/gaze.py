@@ -3,6 +3,7 @@
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection
+from matplotlib.colors import PowerNorm
 from matplotlib.figure import Figure
 from matplotlib.image import imread
 from matplotlib.ticker import PercentFormatter
@@ -13,6 +14,7 @@ from enactive.report.figures.style import FAINT, GREY, INK, PALETTE, grid, legen
 
 KINDS = {"house": PALETTE[0], "other": PALETTE[2], "sky": PALETTE[4], "lost": GREY}
 MOST_NAMED, MOST_PATHS = 30, 40
+LABEL = {"facecolor": "white", "edgecolor": "none", "pad": 1, "alpha": 0.85}
 HEAT_BIN = (0.02, 0.1)
 
 
@@ -93,7 +95,9 @@ def graph(evidence: Evidence) -> Figure:
     city.plot(shown["east"], shown["north"], ".", color=PALETTE[0])
     city.plot(landmarks["east"], landmarks["north"], "D", color=PALETTE[5], markersize=6)
     for name, row in landmarks.iterrows():
-        city.annotate(short(name), (row["east"], row["north"]), (5, 4), textcoords="offset points", fontsize=7)
+        city.annotate(
+            short(name), (row["east"], row["north"]), (5, 4), textcoords="offset points", fontsize=7, bbox=LABEL
+        )
     _city(evidence, city, "Houses gazed at in turn")
     degrees.hist(
         [shown.loc[~shown["landmark"], "degree"], landmarks["degree"]], 15, stacked=True, color=[PALETTE[0], PALETTE[5]]
@@ -124,7 +128,15 @@ def heat(evidence: Evidence) -> Figure:
             np.arange(rows[column].min() - step / 2, rows[column].max() + step, step)
             for column, step in zip(("right", "ln_distance"), HEAT_BIN, strict=True)
         ]
-        ax.hist2d(rows["right"], rows["ln_distance"], edges, weights=rows["share"], cmap="Blues", rasterized=True)
+        ax.hist2d(
+            rows["right"],
+            rows["ln_distance"],
+            edges,
+            weights=rows["share"],
+            cmap="Blues",
+            norm=PowerNorm(0.5),
+            rasterized=True,
+        )
         peaks = evidence.rows("heat_peaks", points=name)
         ax.plot(peaks["right"], peaks["ln_distance"], "x", color=PALETTE[5], markersize=7)
         ax.set(xlabel="Gaze, to the right", xlim=(-0.5, 0.5), ylim=(-0.5, 6))

@@ -10,10 +10,10 @@ from matplotlib.ticker import PercentFormatter
 
 from enactive.report import published
 from enactive.report.evidence import Evidence
-from enactive.report.figures.style import GREY, INK, PALETTE, WASH, grid, legend, panels, short, steps_axis
+from enactive.report.figures.style import GREY, INK, PALETTE, WASH, Style, grid, legend, panels, short, steps_axis
 
-SEEN = {"agent": {"color": PALETTE[1], "marker": "s"}, "expert": {"color": PALETTE[0], "marker": "o"}}
-POINT = {"linestyle": "", "markersize": 4, "alpha": 0.75, "clip_on": False}
+SEEN: dict[str, Style] = {"agent": {"color": PALETTE[1], "marker": "s"}, "expert": {"color": PALETTE[0], "marker": "o"}}
+POINT: Style = {"linestyle": "", "markersize": 4, "alpha": 0.75, "clip_on": False}
 MEANINGS = {
     "mean_floor": "mean floor",
     "value_rise": "change in value on the approach",
@@ -72,8 +72,11 @@ def conditions(evidence: Evidence) -> Figure:
 
 def history(evidence: Evidence) -> Figure:
     found = evidence.by("condition", "history")
-    styles = {"active_fraction": {"color": PALETTE[0]}, "dead_fraction": {"color": PALETTE[5], "linestyle": ":"}}
-    floor = {"color": GREY, "linestyle": "--"}
+    styles: dict[str, Style] = {
+        "active_fraction": {"color": PALETTE[0]},
+        "dead_fraction": {"color": PALETTE[5], "linestyle": ":"},
+    }
+    floor: Style = {"color": GREY, "linestyle": "--"}
     figure, axes = panels(found, 1.9, 4, sharey=True)
     highest = max(10, np.nan_to_num(evidence.rows("history")["training_floor"].max()))
     for ax, table in zip(axes, found.values(), strict=True):

@@ -67,7 +67,7 @@ def effects(evidence: Evidence) -> Figure:
         _as_accuracy(ax)
     for ax, sample in zip(axes[:, 0], samples, strict=True):
         ax.set(ylabel="Right answers", title=short(sample) * (len(samples) > 1), ylim=(-0.02, 1.02))
-    legend(figure, styles)
+    legend(figure, {task: styles[task] for task in TASKS if task in set(table["task"])})
     return figure
 
 
@@ -80,5 +80,5 @@ def scales(evidence: Evidence) -> Figure:
         ax.set_xlabel("Score")
         _as_accuracy(ax)
     axes[0].set_ylabel("Right answers")
-    legend(figure, {task: style | {"linestyle": ""} for task, style in styles.items()})
+    legend(figure, {task: styles[task] | {"linestyle": ""} for task in evidence.by("task", "scale_points")})
     return figure

@@ -36,7 +36,7 @@ def plan_jobs(plan: Plan) -> Iterator[Job]:
     file, agents = plan.file, plan.conditions[AGENT].seeds
     for condition, seed in plan.runs():
         name, actor = run_name(condition.name, seed), condition.role.actor and run_name(condition.role.actor, seed)
-        task = {"do": "train", "run": name, "actor": actor, "learner": condition.role.learner}
+        task: dict[str, Any] = {"do": "train", "run": name, "actor": actor, "learner": condition.role.learner}
         task |= {"config": condition.seeded(seed).model_dump(mode="json")}
         yield Job(
             f"train-{name}", f"runs/{name}/{WEIGHTS}", _seconds(condition), task, (f"train-{actor}",) * bool(actor)

@@ -23,7 +23,7 @@ class Process:
     def __init__(self, task: Path) -> None:
         self.log = task.with_suffix(".log")
         with self.log.open("ab") as log:
-            command = [sys.executable, "-m", WORKER, task]
+            command = [sys.executable, "-m", WORKER, str(task)]
             self.process = subprocess.Popen(command, stdin=subprocess.DEVNULL, stdout=log, stderr=log)
 
     def ended(self) -> bool:

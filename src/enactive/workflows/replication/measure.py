@@ -39,7 +39,8 @@ def measure(folder: Path, task: dict[str, Any]) -> None:
         task[name] and Run(folder / "runs" / task[name], task["device"]) for name in ("run", "agent", "other")
     )
     world, networks = RunConfig().changed(task["config"]), {TRAINED: run.network, UNTRAINED: run.untrained()}
-    rows, tables, sparse = [], {}, []
+    tables, sparse = {}, []
+    rows: list[tuple[str, str, str, float]] = []
 
     def note(network: str, seen: str, measures: Measures) -> None:
         rows.extend((network, seen, name, float(value)) for name, value in measures)

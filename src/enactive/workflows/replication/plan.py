@@ -157,7 +157,7 @@ class _Unfolding:
             role = Role(**{key: keys.pop(key) for key in Role.model_fields if key in keys})
             if name == AGENT and (swept or role.learner != AGENT or role.actor):
                 raise ValueError("it must stay one acting agent; make another that is like it")
-            found = []
+            found: list[Condition] = []
             for values in product(*swept.values()):
                 changes, label = dict(keys), name
                 for path, value in zip(swept, values, strict=True):

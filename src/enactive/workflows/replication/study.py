@@ -87,10 +87,8 @@ def _announce(plan: Plan, missing: list[Job], total: int, at_once: int) -> None:
 def run_jobs(folder: Path, jobs: list[Job], start: Callable[[Job], Started], at_once: int, pause: float) -> list[str]:
     """Start each job once all that it needs are done, measuring before further training. Returns those that failed."""
     done = {job.name for job in jobs if (folder / job.result).exists()}
-    waiting, failed = (
-        sorted((job for job in jobs if job.name not in done), key=lambda job: job.task["do"] == "train"),
-        [],
-    )
+    waiting = sorted((job for job in jobs if job.name not in done), key=lambda job: job.task["do"] == "train")
+    failed: list[str] = []
     running: list[tuple[Job, Started]] = []
     try:
         while True:

@@ -12,13 +12,15 @@ from pathlib import Path
 
 import pandas as pd
 
+CACHES = ("ENACTIVE_CACHE", "NUMBA_CACHE_DIR")
+
 
 def measure(out: Path, seed: str) -> dict[str, object]:
     out.mkdir(parents=True)  # A study that is already there would take no time.
     command = [sys.executable, "-m", "enactive", "study", "quick", "--out", out, "--seed", seed, "--device", "cpu"]
     with tempfile.TemporaryDirectory() as cache:
         start = time.perf_counter()
-        _, status, usage = os.wait4(subprocess.Popen(command, env=os.environ | {"ENACTIVE_CACHE": cache}).pid, 0)
+        _, status, usage = os.wait4(subprocess.Popen(command, env=os.environ | dict.fromkeys(CACHES, cache)).pid, 0)
         seconds = time.perf_counter() - start
     if status:
         sys.exit(f"the study of seed {seed} failed")

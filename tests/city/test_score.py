@@ -46,6 +46,12 @@ def test_unequal_groups_match_a_regression_with_a_term_for_each_person():
     assert own["task:group"] == pytest.approx(crossed["F"].iloc[1])
 
 
+def test_only_people_with_every_cell_count():
+    table = balanced().assign(group=lambda rows: rows["person"] % 2)
+    assert set(anova(table[1:], ["task", "time", "visit"], ["group"])["participants"]) == {8}
+    assert anova(table.query("task != 'a' or time != 'x'"), ["task", "time", "visit"], ["group"]).empty
+
+
 def test_the_arrow_goes_from_the_target_back_to_the_prime():
     houses = pd.DataFrame({"east": [0, 10], "north": [0, 0], "orientation": [0, 180]}, [1, 2])
     # Looking south at house 2, house 1 lies to the west: on the right. Looking north at 1, house 2 is on the right too.

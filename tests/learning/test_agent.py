@@ -55,6 +55,13 @@ def test_the_visual_code_matches_a_plain_computation(scaling):
     np.testing.assert_array_equal(seen["image"], before)
 
 
+def test_images_of_another_kind_never_reach_the_unchecked_kernels():
+    with pytest.raises(RuntimeError, match="3 channels"):
+        small().visual(torch.zeros((1, 36, 44, 4), dtype=torch.uint8))
+    images = torch.from_numpy(observations()["image"])
+    torch.testing.assert_close(small().double().visual(images).float(), small().visual(images))
+
+
 def test_the_normaliser_matches_whole_sample_statistics():
     samples, normaliser = np.random.default_rng(0).normal(3, 2, (50, 2)).astype(np.float32), Normaliser(2)
     for part in np.split(samples, [1, 20]):

@@ -49,10 +49,11 @@ class VisualEncoder(nn.Module):
         filters = self.first.weight * ((CONTRAST if centred else 1) / 255)  # Cheaper than scaling the images.
         if self.scaling == "opponent" and filters.shape[1] > 1:
             filters = HUE_GAIN * filters + (BRIGHTNESS_GAIN - HUE_GAIN) * filters.mean(1, keepdim=True)
-        if images.is_cpu and images.dtype == torch.uint8:
+        fits = images.shape[3] == filters.shape[1] and min(map(output_side, images.shape[1:3])) > 0
+        if fits and images.is_cpu and (images.dtype, filters.dtype) == (torch.uint8, torch.float32):
             _, *others = (*self.first.parameters(), *self.second.parameters())
             return convolve_on_cpu(images, centred, filters, *others)
-        pixels = images.float()
+        pixels = images.to(filters.dtype)
         pixels = pixels - mean_colour(pixels) if centred else pixels
         hidden = elu_(conv2d(pixels.permute(0, 3, 1, 2), filters, self.first.bias, FIRST_STRIDE))
         return elu_(self.second(hidden)).permute(0, 2, 3, 1)

@@ -171,7 +171,7 @@ GAZE = Page(
         Exhibit(
             "gaze-heat",
             "The 3D heat map",
-            "eye directions",
+            "eye directions that met something",
             _heat,
             "It is seen from above, and darker where more samples fall. Each cross is one participant's densest "
             f"place. {SCREEN}",

@@ -38,7 +38,9 @@ def gaze(
         raise ValueError(f"{folder} is not a folder; give the one that holds the recordings")
     setup, settings = read_setup(folder), {"folder": str(folder.resolve())}
     check_claim(out, KIND, VERSION, settings)
-    files = sorted(path for path in folder.rglob("[!.]*") if path.is_file())
+    files = sorted(
+        path for path in folder.rglob("[!.]*") if path.is_file() and out.resolve() not in path.resolve().parents
+    )
     readers, bounds = _readers(folder, files, setup, logged_hits=scene is None), _bounds(setup)
     if scene and not setup.scene:
         raise ValueError(f"state the scene's axes under [scene] in {folder / SETUP}; docs/gaze.md shows how")

@@ -39,6 +39,8 @@ def _effects(scores: pd.DataFrame, within: Sequence[str], between: Sequence[str]
     cells = scores.pivot(index=["person", *between], columns=within, values="accuracy")
     every = pd.MultiIndex.from_product(inner.values()) if len(within) > 1 else inner[within[0]]
     cells = cells.reindex(columns=every).dropna()
+    if cells.empty:
+        return
     members = np.ones((len(cells), 1))
     for name, levels in outer.items():
         own = cells.index.get_level_values(name).to_numpy()[:, None] == np.array(levels)

@@ -108,9 +108,7 @@ def _read_mat(path: Path) -> Sheet:
         wanted = "Output.TASK.Trial_3s and Trial_Inf, saved as MATLAB's v7 or earlier"
         raise ValueError(f"{path} is not one of the lab's task files, with {wanted} ({error!r})") from None
     cells = pd.DataFrame(rows, range(1, len(rows) + 1)).rename(columns=column_name).rename(columns=SHOWN)
-    cells = cells.map(lambda cell: None if np.size(cell) == 0 or pd.isna(np.ravel(cell)[0]) else str(cell)).astype(
-        "str"
-    )
+    cells = cells.map(lambda cell: None if np.size(cell) == 0 or pd.isna(np.ravel(cell)[0]) else str(cell))
     if missing := [name for name in TRIAL_LAYOUT[1:] if name not in cells]:
         raise ValueError(f"{path} holds no trials with a field {missing[0]}")
     return Sheet(path, cells.assign(participant=path.stem.rpartition("_")[2]))

@@ -20,6 +20,8 @@ from enactive.tower.rendering.surfaces import SEGMENT_OF_SLOT, SLOT_BITS
 from enactive.tower.state import NOTHING, Record
 
 FAR = 1e6
+TAKEN, DRAWN = 0, 1
+PATIENCE = 30_000  # Looks at the other threads' last frames, which end sooner than a sleeping thread would wake.
 
 
 @scalar
@@ -64,36 +66,40 @@ def _draw(world: Record, size: int, canvas: Record, atlas: np.ndarray, outputs: 
 
 
 @intrinsic
-def _take_ticket(typing: Any, counter: Any) -> Any:
-    """The number in a [1] array, which goes up by one. No two threads get the same."""
+def _count(typing: Any, counts: Any, which: Any, more: Any) -> Any:
+    """Add to a count that threads share, and return what it was."""
 
     def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        data = context.make_array(counter)(context, builder, values[0]).data
-        return builder.atomic_rmw("add", data, context.get_constant(int64, 1), "seq_cst")
+        data = context.make_array(counts)(context, builder, values[0]).data
+        return builder.atomic_rmw("add", builder.gep(data, [values[1]]), values[2], "seq_cst")
 
-    return int64(counter), generate
+    return int64(counts, int64, int64), generate
 
 
 @kernel
 def draw(
     worlds: np.ndarray,
     order: np.ndarray,
-    taken: np.ndarray,
+    counts: np.ndarray,
     size: int,
     canvases: np.ndarray,
     atlas: np.ndarray,
     images: np.ndarray,
     depths: np.ndarray,
     segments: np.ndarray,
-) -> None:
+) -> bool:
     """Draw [N] worlds into [N, pixels * 3] images, and into [N, pixels] depths and segments unless those are empty.
 
-    Threads that share `taken`, which starts at [0], each take the next world in `order` until none is left.
-    `canvases`, of length one, is the calling thread's scratch.
+    Threads that share `counts`, which start at zero, each take the next world in `order` until none is left. Returns
+    whether all have been drawn. `canvases`, of length one, is the calling thread's scratch.
     """
-    while True:
-        ticket = _take_ticket(taken)
-        if ticket >= len(order):
-            return
+    ticket = _count(counts, TAKEN, 1)
+    while ticket < len(order):
         index = order[ticket]
         _draw(worlds[index], size, canvases[0], atlas, (images[index], depths[index], segments[index]))
+        _count(counts, DRAWN, 1)
+        ticket = _count(counts, TAKEN, 1)
+    for _ in range(PATIENCE):  # noqa: SIM110 (Numba has no generators here)
+        if _count(counts, DRAWN, 0) == len(order):
+            return True
+    return False

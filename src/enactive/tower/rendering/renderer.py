@@ -42,8 +42,8 @@ def _pool(process: int) -> ThreadPoolExecutor:
     return ThreadPoolExecutor(os.cpu_count(), thread_name_prefix="enactive-tower")
 
 
-def _draw(worlds: np.ndarray, order: np.ndarray, taken: np.ndarray, size: int, *arrays: np.ndarray) -> None:
-    draw(worlds, order, taken, size, _scratch.canvas, *arrays)
+def _draw(worlds: np.ndarray, order: np.ndarray, counts: np.ndarray, size: int, *arrays: np.ndarray) -> bool:
+    return draw(worlds, order, counts, size, _scratch.canvas, *arrays)
 
 
 def render(
@@ -57,11 +57,10 @@ def render(
     depths, segments = np.empty((count, pixels * depth), np.float32), np.empty((count, pixels * segmentation), np.uint8)
     threads = min(threads, count, count * pixels // PIXELS_PER_THREAD)
     order = worlds["look"]["theme"].argsort(kind="stable")  # One theme's textures just fit a core's cache.
-    work = worlds, order, np.zeros(1, np.int64), size, load_atlas(), images, depths, segments
+    work = worlds, order, np.zeros(2, np.int64), size, load_atlas(), images, depths, segments
     jobs = [_pool(os.getpid()).submit(_draw, *work) for _ in range(threads - 1)]
-    _draw(*work)
-    for job in jobs:
-        if not job.cancel():
+    if not _draw(*work):
+        for job in jobs:
             job.result()
     return Frames(
         images.reshape(count, size, size, 3),

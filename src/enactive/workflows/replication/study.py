@@ -6,6 +6,7 @@ from functools import partial
 from pathlib import Path
 
 from enactive.data.files import check_claim, claim
+from enactive.learning.hardware import choose_device
 from enactive.tower.floor_files import read_floor
 from enactive.tower.rendering.renderer import available_cores
 from enactive.workflows.evaluate import check_towers
@@ -41,6 +42,8 @@ def replicate(
     if jobs is not None and jobs < 1:
         raise ValueError(f"jobs is {jobs}; it must be at least 1")
     _check(planned)
+    if not slurm:
+        choose_device(device)
     shared = planned.base.model_dump(mode="json", include={"env", "image_size", "tower"})
     shared |= file.model_dump(include={"frames", "towers", "per_label"})
     check_claim(folder, KIND, VERSION, shared)

@@ -143,6 +143,15 @@ def test_spreadsheets_give_the_clean_result(tmp_path, no_report, text):
     assert tables["anova"]["f"].item() == pytest.approx(stats.ttest_rel([18, 17, 20], [20, 25, 21]).statistic ** 2)
 
 
+def test_matlabs_empty_cells_and_other_spellings(tmp_path, no_report):
+    rows = [f"7.0,Pointing,Inf,Up,{decision},0,{angle},NaN" for decision, angle in [("Up", 90), ("None", 30)] * 2]
+    header = "VP,Task,Time,Correct,Decision,Pointing Angle Correct,PointingAngle_Wrong,House_Nr"
+    (tmp_path / "trials.csv").write_text("\n".join([header, *rows]))
+    tables = score(tmp_path / "trials.csv", tmp_path / "out")
+    assert tables["scores"][["participant", "correct", "timeouts"]].iloc[0].tolist() == ["7", 2, 2]
+    assert tables["curves"][["level", "accuracy"]].to_numpy().tolist() == [[30, 0], [90, 1]]
+
+
 @pytest.mark.parametrize(
     ("name", "text", "message"),
     [

@@ -13,7 +13,7 @@ import pandas as pd
 
 DELIMITERS = "\t;|,"  # The comma comes last because it may be a decimal mark between the others.
 MOST_BYTES, MOST_TITLE_LINES = 1 << 30, 50
-EMPTY = ["", "NA", "N/A", "NaN", "nan", "#N/A"]
+EMPTY = ["", "NA", "N/A", "NaN", "nan", "n/a", "#N/A"]
 
 
 def read_text(path: Path, most_bytes: int = MOST_BYTES) -> str:
@@ -56,7 +56,7 @@ class Sheet:
         cells = self.cells[name]
         if cells.dtype.kind not in "iuf":
             text = cells.astype("str").str.strip().str.replace(",", ".").str.replace("\N{MINUS SIGN}", "-")
-            cells = cells.where(text != "")
+            cells = cells.where(~text.isin(EMPTY))
             values = pd.to_numeric(text, errors="coerce").astype(float)
         else:
             values = cells.astype(float)
@@ -68,7 +68,7 @@ class Sheet:
         words = (self.cells[name] if name in self else pd.Series("", self.cells.index)).fillna("").str.strip()
         if not optional:
             self.refuse(name, words == "", "filled in")
-        return words
+        return words.str.replace(r"^(\d+)[.,]0+$", r"\1", regex=True)  # A code that was saved as a number.
 
     def choices(self, name: str, meanings: Mapping[str, object]) -> pd.Series:
         """What each cell means, whatever its case and spaces."""
@@ -84,13 +84,14 @@ def read_sheet(
     numeric: Collection[str] = (),
 ) -> Sheet:
     """The header is the first line with all the names of any layout. Columns named in `numeric` are read faster."""
-    text, aliases = read_text(path), aliases or {}
+    text, known = read_text(path), {name: name for layout in layouts for name in layout} | dict(aliases or {})
+    known = {name.replace("_", ""): meant for name, meant in known.items()}
     for number, line in enumerate(islice(io.StringIO(text), MOST_TITLE_LINES)):
         for delimiter in DELIMITERS if len(line) < csv.field_size_limit() else "":
             names = [
                 column_name(cell) for cell in next(csv.reader([line], delimiter=delimiter, skipinitialspace=True), [])
             ]
-            names = [aliases.get(name, name) for name in names]
+            names = [known.get(name.replace("_", ""), name) for name in names]
             if any(set(layout) <= set(names) for layout in layouts):
                 return _below(path, text, number, delimiter, names, numeric)
     needed = "; or ".join(", ".join(layout) for layout in layouts)

@@ -41,6 +41,7 @@ def test_every_built_in_condition_unfolds_and_each_job_follows_its_needs():
     ("text", "message"),
     [
         ("seeds = [0, 1", "Unclosed array"),
+        ("# To do", "it is empty"),
         ("version = 2", "format version 2"),
         ("sedes = [1]", "no setting 'sedes'"),
         ("seeds = []", "at least 1 item"),

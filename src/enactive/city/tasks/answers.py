@@ -20,6 +20,8 @@ PERSON = dict.fromkeys(("vp", "subject", "subjno", "id"), "participant") | {"ses
 # The lab's names for what a trial shows, and ours.
 SHOWN = {
     "house_nr": "house",
+    "correct_angle": "correct_angle",
+    "wrong_angle": "wrong_angle",
     "prime_nr": "prime",
     "target_nr": "target",
     "targetnr_correct": "correct_target",
@@ -27,7 +29,7 @@ SHOWN = {
     "pointingangle_correct": "pointing_angle",
     "pointingangle_wrong": "wrong_pointing_angle",
 }
-DETAILS = (*SHOWN.values(), "correct_angle", "wrong_angle", "reaction_time")
+DETAILS = tuple(SHOWN.values())
 WHO, BLOCK = ["participant", "group", "visit"], ["task", "time"]
 TRIAL_LAYOUT = ("participant", "task", "time", "correct", "decision")
 MOST_MAT_BYTES = 10 << 20

@@ -102,6 +102,8 @@ def read_plan(path: Path | str) -> Plan:
         raise ValueError(f"{path} is not a study's file: there is no such file, or it is over 1 MB")
     try:
         content = tomllib.loads(path.read_text(encoding="utf-8-sig"))
+        if not content:
+            raise ValueError("it is empty; name some seeds and conditions")
         if isinstance(content.get("version"), int):
             check_version(Path("it"), content["version"], VERSION)
         return unfold(File(**_beside(path.resolve().parent, content)))

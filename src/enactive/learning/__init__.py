@@ -3,6 +3,6 @@
 import os
 
 # Idle OpenMP threads spin for milliseconds, so one other busy program makes training up to twenty times slower.
-# A shorter spin costs about 3% on a quiet machine. OpenMP reads this once, when torch is first imported.
+# This spin just bridges the gaps between small operations. OpenMP reads it once, when torch is first imported.
 if "OMP_WAIT_POLICY" not in os.environ:
-    os.environ.setdefault("GOMP_SPINCOUNT", "3000")
+    os.environ.setdefault("GOMP_SPINCOUNT", "20000")

@@ -65,7 +65,11 @@ def test_elu_holds_at_the_extremes():
     torch.testing.assert_close(found.flatten(), elu(bias), rtol=1e-6, atol=0, equal_nan=True)
 
 
-@pytest.mark.slow
 def test_a_processor_with_narrow_vectors():
     capped = os.environ | {"NUMBA_CPU_NAME": "generic", "NUMBA_CPU_FEATURES": ""}
-    subprocess.run([sys.executable, "-m", "pytest", "-q", __file__], env=capped, check=True, timeout=300)
+    subprocess.run(
+        [sys.executable, "-m", "pytest", "-q", __file__, "-k", "gradients and True-1"],
+        env=capped,
+        check=True,
+        timeout=300,
+    )

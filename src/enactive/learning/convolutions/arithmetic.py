@@ -111,12 +111,13 @@ def _tile(typing: Any, out: Any, start: Any, mask: Any, left: Any, right: Any, t
         def entry(array: Any, index: Any) -> Any:
             return builder.load(builder.gep(array.data, [index]))
 
+        # All are read before any is written, since a tile may hold one place twice.
+        every_place = [entry(tile, mask.type(TILE + row)) for row in range(TILE)]
+        begun = [builder.load(at(start, builder.and_(place, mask), floats), align=4) for place in every_place]
         for first in range(0, TILE, IN_REGISTERS):
-            rows, places = (
-                [entry(tile, mask.type(part + row)) for row in range(first, first + IN_REGISTERS)] for part in (0, TILE)
-            )
-            begun = [builder.load(at(start, builder.and_(place, mask), floats), align=4) for place in places]
-            sums = [cgutils.alloca_once_value(builder, each) for each in begun]
+            rows = [entry(tile, mask.type(row)) for row in range(first, first + IN_REGISTERS)]
+            places = every_place[first : first + IN_REGISTERS]
+            sums = [cgutils.alloca_once_value(builder, each) for each in begun[first : first + IN_REGISTERS]]
             sources = [at(left, row, words.element) for row in rows]
             with cgutils.for_range(builder, steps.nitems) as loop:
                 step = entry(steps, loop.index)

@@ -51,7 +51,7 @@ def main(scratch: Path) -> None:
         command(f"{minutes} minutes with a scene and both controls", folder, "--scene", city)
         setup = read_setup(folder)
         samples, start = read_plain(folder / "walker.csv", setup.logs, logged_hits=False), time.perf_counter()
-        Scene(city, setup.scene).cast(samples.positions, samples.rays())
+        Scene(city, setup.scene).cast(samples.positions, samples.rays)
         print(f"of that, loading the scene and casting the gaze: {time.perf_counter() - start:.1f} s")
 
 

@@ -23,10 +23,10 @@ def point_sets(samples: Samples, hits: Hits, scene: Scene | None) -> Iterator[tu
         yield from samples.controls.items()
         return
     random = np.random.default_rng(0)
-    elsewhere = scene.cast(random.permutation(samples.positions), samples.rays())
+    elsewhere = scene.cast(random.permutation(samples.positions), samples.rays)
     yield "shuffled positions", np.column_stack([samples.on_screen, elsewhere.distances])
     anywhere = random.uniform(-0.5, 0.5, samples.on_screen.shape)
-    found = scene.cast(samples.positions, samples.rays(eyes_through(anywhere)))
+    found = scene.cast(samples.positions, samples.in_world(eyes_through(anywhere)))
     yield "random gaze", np.column_stack([anywhere, found.distances])
 
 

@@ -55,7 +55,7 @@ def gazes(samples: Samples, hits: Hits) -> tuple[pd.DataFrame, pd.DataFrame]:
 def dwell(samples: Samples, hits: Hits, gazed: pd.DataFrame, edges: pd.DataFrame) -> pd.DataFrame:
     """A row for each house that any sample met. Dwell has no least duration and no filled gaps."""
     on = hits.met >= 0
-    points = samples.positions[on] + samples.rays()[on] * hits.distances[on, None]
+    points = samples.positions[on] + samples.rays[on] * hits.distances[on, None]
     seen = pd.DataFrame({"distance": hits.distances[on], "east": points[:, 0], "north": points[:, 1]})
     table = seen.groupby(np.array(hits.houses, str)[hits.met[on]]).agg(
         samples=("distance", "size"),

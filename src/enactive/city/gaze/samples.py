@@ -68,8 +68,12 @@ class Samples:
         """[T, 2] right and up on a plane one unit ahead of the eyes: the lab's u and v, less 0.5."""
         return self.eyes[:, [0, 2]] / np.where(self.eyes[:, 1:2] > 0, self.eyes[:, 1:2], np.nan)
 
-    def rays(self, eyes: np.ndarray | None = None) -> np.ndarray:
-        return np.einsum("tij,tj->ti", self.heads, self.eyes if eyes is None else eyes)
+    @cached_property
+    def rays(self) -> np.ndarray:
+        return self.in_world(self.eyes)
+
+    def in_world(self, eyes: np.ndarray) -> np.ndarray:
+        return np.einsum("tij,tj->ti", self.heads, eyes)
 
     def count(self, seconds: float) -> int:
         """The samples in a span of time."""

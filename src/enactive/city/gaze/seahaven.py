@@ -104,7 +104,7 @@ def read_seahaven(files: dict[str, list[Path]], *, logged_hits: bool) -> Samples
 
 def _ray_error(samples: Samples, targets: np.ndarray) -> float:
     """The log has a point on each ray."""
-    logged, own = unit(LOGS.to_compass(targets) - samples.positions), samples.rays()
+    logged, own = unit(LOGS.to_compass(targets) - samples.positions), samples.rays
     both = targets.any(axis=1) & ~samples.lost
     chords = np.linalg.norm((logged - own)[both], axis=1)
     error = float(np.degrees(2 * np.arcsin(np.median(chords) / 2))) if both.any() else np.nan

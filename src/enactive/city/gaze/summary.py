@@ -14,7 +14,7 @@ Tables = dict[str, pd.DataFrame]
 
 
 def one_recording(samples: Samples, scene: Scene | None, bounds: Bounds | None) -> Tables:
-    hits = scene.cast(samples.positions, samples.rays()) if scene else samples.hits
+    hits = scene.cast(samples.positions, samples.rays) if scene else samples.hits
     assert hits is not None
     gazes, edges = houses.gazes(samples, hits)
     dwell = houses.dwell(samples, hits, gazes, edges)

@@ -47,7 +47,8 @@ def plan_jobs(plan: Plan) -> Iterator[Job]:
         yield Job(f"record-{name}", f"recordings/{name}.h5", RECORDING, task, (f"train-{name}",) * (name != "expert"))
     for condition, seed in plan.runs():
         name, agent = run_name(condition.name, seed), run_name(AGENT, seed)
-        other = next((run_name(AGENT, each) for each in agents if each != seed), None)
+        partner = _other_seed(plan, seed)
+        other = None if partner is None else run_name(AGENT, partner)
         task = {"do": "measure", "run": name, "config": world, "agent": agent, "other": other}
         task |= {"towers": file.towers, "per_label": file.per_label}
         after = (f"train-{name}", "record-expert", f"record-{agent}", *[f"train-{other}"] * bool(other))
@@ -56,8 +57,12 @@ def plan_jobs(plan: Plan) -> Iterator[Job]:
 
 def measured_folder(plan: Plan, condition: Condition, seed: int) -> str:
     """Named after the other seed whose actions it is tested against, since a plan can change that."""
-    other = next((each for each in plan.conditions[AGENT].seeds if each != seed), "none")
-    return f"measured/{run_name(condition.name, seed)}-beside-{other}"
+    other = _other_seed(plan, seed)
+    return f"measured/{run_name(condition.name, seed)}-beside-{'none' if other is None else other}"
+
+
+def _other_seed(plan: Plan, seed: int) -> int | None:
+    return next((each for each in plan.conditions[AGENT].seeds if each != seed), None)
 
 
 def _seconds(condition: Condition) -> float:

@@ -15,6 +15,7 @@ COMMANDS = {
     "stimuli": "draw a balanced, labelled set of frames, with activations",
     "analyze": "analyse recordings or .npy activations",
     "concepts": "learn concepts from a few examples",
+    "city": "make a town, and run the walking-against-map experiment in it",
     "gaze": "find what people looked at, from head pose and eye direction",
     "score": "score people's answers in the three spatial tasks",
     "report": "build a report again from its tables",
@@ -26,6 +27,13 @@ LEARNERS = {
     "classifier": "a network that is told what frames show",
     "clone": "a network that imitates an agent",
 }
+CITY = {
+    "new": "make a town, its map and its trials",
+    "serve": "serve the experiment to participants' browsers",
+    "export": "write participants' data as the tables that gaze and score read",
+    "trials": "make a list of trials from your own table of houses",
+}
+GROUPS = {"train": LEARNERS, "city": CITY}
 SWITCHES = ("--slurm", "--dry-run", "--help")
 INTERRUPTED = 130
 
@@ -37,18 +45,18 @@ def _parser() -> argparse.ArgumentParser:
     parser.add_argument("--version", action="store_true", help="show the version and exit")
     commands = parser.add_subparsers(dest="command", metavar="COMMAND")
     for name, summary in COMMANDS.items():
-        command = commands.add_parser(name, help=summary, add_help=name == "train")
-        if name == "train":
-            learners = command.add_subparsers(dest="learner", required=True)
-            for learner, about in LEARNERS.items():
-                learners.add_parser(learner, help=about, add_help=False)
+        command = commands.add_parser(name, help=summary, add_help=name in GROUPS)
+        if name in GROUPS:
+            members = command.add_subparsers(dest="member", metavar="|".join(GROUPS[name]), required=True)
+            for member, about in GROUPS[name].items():
+                members.add_parser(member, help=about, add_help=False)
     return parser
 
 
 def _run(words: list[str], flags: list[str]) -> None:
     import tyro
 
-    from enactive.cli import commands
+    from enactive.cli import city, commands
     from enactive.workflows.presets import PRESETS, agent_config, matched_control
 
     # The preset and the agent supply the defaults of the other flags, so they must be known before those are read.
@@ -61,6 +69,8 @@ def _run(words: list[str], flags: list[str]) -> None:
         agent = early.parse_known_args(flags)[0].agent
         config = matched_control(_preset_in(flags, PRESETS), agent and agent_config(agent))
         command = functools.partial(commands.train_control, learner=cast(Any, words[1]), config=config)
+    elif words[0] == "city":
+        command = getattr(city, words[1])
     else:
         command = getattr(commands, "_".join(words))
         if "config" in command.__annotations__:
@@ -94,7 +104,7 @@ def main(arguments: Sequence[str] | None = None) -> None:
     if not chosen.command:
         parser.error(f"choose a command: {', '.join(COMMANDS)}")
     try:
-        _run([chosen.command, *([chosen.learner] if chosen.command == "train" else [])], flags)
+        _run([chosen.command, *([chosen.member] if chosen.command in GROUPS else [])], flags)
     except KeyboardInterrupt:
         resumes = " The same command goes on from the last checkpoint." if chosen.command in ("study", "train") else ""
         parser.exit(INTERRUPTED, f"\nStopped.{resumes}\n")

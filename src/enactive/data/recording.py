@@ -95,6 +95,11 @@ class Recording:
             raise ValueError(f"{self.path} has no array named {name!r}")
         return self._file[name]
 
+    def picture(self, frame: int) -> np.ndarray:
+        """A frame as [height, width, 3]: of a stack only the newest image, and grey as three equal channels."""
+        image = self["images"][frame][..., -self.about.get("colours", 3) :]
+        return image if image.shape[2] == 3 else image[..., -1:].repeat(3, axis=2)
+
     def names(self, group: str) -> list[str]:
         """The entries of a group such as `labels` or `networks/agent/layers`; none if it is absent."""
         return list(self._file[group]) if group in self._file else []

@@ -54,6 +54,11 @@ class Behaviour:
     terminated: np.ndarray
     history: History | None
 
+    @property
+    def in_tower(self) -> bool:
+        """Elsewhere `floor` is always 0, and there are no `exits`."""
+        return "tower" in self.about
+
 
 @dataclass(frozen=True)
 class Source:

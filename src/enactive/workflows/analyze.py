@@ -1,28 +1,21 @@
 """`enactive analyze` and `enactive concepts`: tables and a report from recordings, stimuli or activations."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from pathlib import Path
 from typing import Any, get_args
 
-import numpy as np
 import pandas as pd
 
 from enactive.data.files import claim
-from enactive.data.recording import Recording
 from enactive.data.results import (
-    CLIP_QUALITY,
-    LOSSLESS,
     REPORT,
-    STILL_QUALITY,
     VERSION,
-    Pictures,
-    encode_picture,
     is_analysed,
     write_results,
 )
 from enactive.data.sources import Source, read_sources
 from enactive.workflows.comparisons import comparison_jobs, concept_jobs
+from enactive.workflows.pictures import choose_pictures
 from enactive.workflows.pieces import Pieces, gather
 from enactive.workflows.presets import REPEATS, Protocol
 from enactive.workflows.report import report
@@ -30,7 +23,6 @@ from enactive.workflows.tabulate import paper_jobs, roster
 
 __all__ = ["REPORT", "analyze", "concepts", "is_analysed", "write_analysis"]
 
-CLIP_FRAMES = 300
 MOST_REPEATS = 1000
 
 
@@ -89,29 +81,6 @@ def _write(
     folder: Path, jobs: list[Pieces], sources: Sequence[Source], compared: Sequence[Source]
 ) -> dict[str, pd.DataFrame]:
     tables = gather([roster(sources), *jobs])
-    first = next((source for source in sources if source.behaviour), None)
-    pictures = _pictures(first, tables["cluster_examples"]) if first else None
-    if changed := next((source for source in compared if source.pixel_shifts), None):
-        pictures = replace(pictures or Pictures([], {}, {}), plates=_plates(changed))
     recordings = {source.path.name: source.behaviour.about for source in sources if source.behaviour}
-    write_results(folder, tables, pictures, recordings)
+    write_results(folder, tables, choose_pictures(sources, compared, tables), recordings)
     return tables
-
-
-def _plates(source: Source) -> dict[str, bytes]:
-    with Recording(source.path) as stored:
-        rows = [f"{plate}/{row}" for plate in stored.names("plates") for row in stored.names(f"plates/{plate}")]
-        return {row: encode_picture(np.hstack(stored[f"plates/{row}"][:]), LOSSLESS) for row in rows}
-
-
-def _pictures(source: Source, examples: pd.DataFrame) -> Pictures | None:
-    """The start of the run, and the frames that stand for each cluster."""
-    frames = examples.loc[examples["network"].isin([network.name for network in source.networks]), "frame"]
-    with Recording(source.path) as recording:
-        if "images" not in recording:
-            return None
-        images = recording["images"]
-        film = recording["preview" if "preview" in recording else "images"]
-        clip = [encode_picture(film[frame], CLIP_QUALITY) for frame in range(min(CLIP_FRAMES, len(film), len(images)))]
-        stills = {frame: encode_picture(images[frame], STILL_QUALITY) for frame in sorted(set(frames))}
-    return Pictures(clip, {network.name: network.code[: len(clip)] for network in source.networks}, stills)

@@ -7,7 +7,7 @@ import torch
 from enactive.learning.agent import Agent
 from enactive.learning.capture import capture
 from enactive.learning.config import ControlRecipe, Recipe
-from enactive.learning.controls import Autoencoder, Classifier, augmented, transposed_convolution
+from enactive.learning.controls import Autoencoder, Classifier, augmented
 from enactive.learning.objectives import class_weights, weighted_cross_entropy
 from enactive.learning.watching import ControlTrainer, Frames, levelled_off, split_by_tower
 
@@ -44,10 +44,22 @@ def test_the_published_autoencoder_has_the_published_size():
     assert sum(each.numel() for each in Autoencoder((168, 168, 3), ControlRecipe()).parameters()) == 6_335_555
 
 
-@pytest.mark.parametrize("shape", [(4, 2, 0), (8, 4, 2)])
-def test_the_fast_transposed_convolution_is_torchs(shape):
-    layer, maps = torch.nn.ConvTranspose2d(5, 3, *shape), torch.linspace(-1, 1, 420).reshape(2, 6, 7, 5)
-    torch.testing.assert_close(transposed_convolution(layer, maps), layer(maps.permute(0, 3, 1, 2)).permute(0, 2, 3, 1))
+@pytest.mark.parametrize("shape", [(36, 36, 3), (41, 27, 1), (24, 50, 4)])
+@pytest.mark.parametrize("scaling", ["unit", "centred"])
+def test_its_error_and_gradients_are_those_of_torchs_own_layers(shape, scaling):
+    network = Autoencoder(shape, ControlRecipe(image_scaling=scaling))
+    random = np.random.default_rng(0)
+    images = torch.as_tensor(random.integers(0, 256, (3, *shape), np.uint8))
+    code = torch.as_tensor(random.normal(0, 30, (3, 256)).astype(np.float32)).requires_grad_()
+    maps = torch.nn.functional.silu(network.expand(code)).unflatten(1, (*network.grid, 32)).permute(0, 3, 1, 2)
+    elu = torch.nn.ELU()
+    painted = elu(network.paint(elu(network.enlarge(maps)))).permute(0, 2, 3, 1)[:, : shape[0], : shape[1]]
+    painted = painted + (images / 255).mean((1, 2), keepdim=True) * (scaling == "centred")
+    torch.testing.assert_close(network.respond(code, images, images)["output"], painted)
+    wanted, found = 3 * (painted - images / 255).square().mean(), 3 * network.error(code, images)
+    torch.testing.assert_close(found, wanted)
+    inputs = code, network.paint.weight, network.paint.bias
+    torch.testing.assert_close(torch.autograd.grad(found, inputs), torch.autograd.grad(wanted, inputs))
 
 
 @pytest.mark.parametrize("side", [36, 41, 64, 84, 168])

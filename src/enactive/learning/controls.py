@@ -5,25 +5,26 @@ import math
 import numpy as np
 import torch
 from torch import Tensor, nn
-from torch.nn.functional import affine_grid, conv2d, elu, grid_sample, silu
+from torch.nn.functional import affine_grid, conv2d, elu, grid_sample, mse_loss, silu
 
 from enactive.learning.config import Encoding
+from enactive.learning.convolutions.painting import painting_error
 from enactive.learning.encoder import UNITS, VisualEncoder, mean_colour
 from enactive.learning.network import Network, seeded
 
 ZOOM, SHEAR = 0.2, math.radians(0.2)  # Keras, which the authors used, reads their shear of 0.2 as degrees.
 
 
-def transposed_convolution(layer: nn.ConvTranspose2d, maps: Tensor) -> Tensor:
-    """What `layer` computes, on [B, height, width, channels], if its kernel is two strides wide.
-
-    A plain convolution paints one stride's square of pixels at each place. On a CPU that is faster.
-    """
-    stride, cut = layer.stride[0], int(layer.padding[0])
+def _squares(layer: nn.ConvTranspose2d, maps: Tensor) -> Tensor:
+    """One stride's square of `layer`'s pixels at each place, by a plain convolution. On a CPU that is faster."""
+    stride = layer.stride[0]
     filters = layer.weight.unflatten(3, (2, stride)).unflatten(2, (2, stride)).flip(2, 4).permute(3, 5, 1, 0, 2, 4)
     bias = None if layer.bias is None else layer.bias.repeat(stride**2)
-    squares = conv2d(maps.permute(0, 3, 1, 2), filters.flatten(0, 2), bias, padding=1).permute(0, 2, 3, 1)
-    count, height, width, _ = squares.shape
+    return conv2d(maps.permute(0, 3, 1, 2), filters.flatten(0, 2), bias, padding=1).permute(0, 2, 3, 1)
+
+
+def _laid_out(layer: nn.ConvTranspose2d, squares: Tensor) -> Tensor:
+    (count, height, width, _), stride, cut = squares.shape, layer.stride[0], int(layer.padding[0])
     whole = squares.unflatten(3, (stride, -1)).transpose(2, 3).reshape(count, height * stride, width * stride, -1)
     return whole[:, cut : height * stride - cut, cut : width * stride - cut]
 
@@ -32,6 +33,7 @@ class Autoencoder(Network):
     def __init__(self, shape: tuple[int, ...], recipe: Encoding) -> None:
         super().__init__()
         self.shape = shape
+        self._places: np.ndarray | None = None  # Where each number of a frame lies among the squares.
         self.grid = [math.ceil(side / 8) - 1 for side in shape[:2]]  # The decoder paints 8 x (grid + 1) pixels.
         with seeded(self, recipe):
             self.visual = VisualEncoder(shape, recipe)
@@ -41,10 +43,25 @@ class Autoencoder(Network):
 
     def respond(self, code: Tensor, images: Tensor, vectors: Tensor) -> dict[str, Tensor]:
         """The frame again, from 0 to 1. An encoder that is not shown the mean colour is not asked for it."""
-        maps = silu(self.expand(code)).unflatten(1, (*self.grid, 32))
-        maps = elu(transposed_convolution(self.enlarge, maps))
-        painted = elu(transposed_convolution(self.paint, maps)[:, : self.shape[0], : self.shape[1]])
+        painted = elu(self._frames(self._paint(code)))
         return {"output": painted if self.visual.scaling == "unit" else painted + mean_colour(images.float()) / 255}
+
+    def error(self, code: Tensor, images: Tensor) -> Tensor:
+        """The mean squared error of that answer."""
+        if not images.is_cpu or images.dtype != torch.uint8 or code.dtype == torch.float64:
+            return mse_loss(self.respond(code, images, images)["output"], images / 255)
+        squares = self._paint(code)
+        if self._places is None:
+            numbered = torch.arange(squares[0].numel()).view(1, *squares.shape[1:])
+            self._places = self._frames(numbered).flatten().numpy().astype(np.uint32)
+        return painting_error(squares, images, self._places, self.visual.scaling != "unit")
+
+    def _paint(self, code: Tensor) -> Tensor:
+        maps = silu(self.expand(code)).unflatten(1, (*self.grid, 32))
+        return _squares(self.paint, _laid_out(self.enlarge, elu(_squares(self.enlarge, maps))))
+
+    def _frames(self, squares: Tensor) -> Tensor:
+        return _laid_out(self.paint, squares)[:, : self.shape[0], : self.shape[1]]
 
 
 class Classifier(Network):

@@ -53,7 +53,8 @@ def own_loss(
     code = network.visual(images)
     if isinstance(network, Classifier):
         return weighted_cross_entropy(network.logits(code), answers, weights), code
-    return torch.nn.functional.mse_loss(network.respond(code, images, vectors)["output"], images / 255), code
+    assert isinstance(network, Autoencoder)
+    return network.error(code, images), code
 
 
 class ControlTrainer(Trainer):

@@ -14,7 +14,7 @@ from enactive.learning.convolutions.plans import FIRST, FIRST_STRIDE, SECOND, SE
 PIXELS_PER_THREAD = 16_000  # With fewer, waking a thread costs more than it saves.
 
 
-def _array(numbers: Tensor) -> np.ndarray:
+def as_array(numbers: Tensor) -> np.ndarray:
     return (numbers.view(torch.uint16) if numbers.dtype == torch.bfloat16 else numbers).numpy(force=True)
 
 
@@ -45,9 +45,9 @@ class _Convolutions(torch.autograd.Function):
         hidden = torch.empty((count, SECOND_STRIDE**2 * (down + 1) * (across + 1) * FIRST), dtype=dtype)
         outputs = torch.empty((count, down, across, SECOND), dtype=dtype)
         lines = images.numpy().reshape(count, height, width * channels)
-        context.maps = lines, np.zeros((count, ahead.length), np.float32), _array(hidden)
-        maps = *context.maps, _array(outputs).reshape(count, down * across * SECOND)
-        numbers = tuple(_array(each).ravel() for each in weights)
+        context.maps = lines, np.zeros((count, ahead.length), np.float32), as_array(hidden)
+        maps = *context.maps, as_array(outputs).reshape(count, down * across * SECOND)
+        numbers = tuple(as_array(each).ravel() for each in weights)
         _run(kernels.forward, kernels.forward_shared, _shares(images), ahead, maps, numbers, channels, centred)
         context.save_for_backward(images, outputs, weights[2])
         return outputs
@@ -62,9 +62,9 @@ class _Convolutions(torch.autograd.Function):
             torch.zeros((shares, *shape))
             for shape in (shapes[0], (hidden.shape[1] // FIRST, FIRST), shapes[1], outputs.shape[2:])
         ]
-        maps = *context.maps, *(_array(each.contiguous().flatten(2)) for each in (outputs, gradients))
+        maps = *context.maps, *(as_array(each.contiguous().flatten(2)) for each in (outputs, gradients))
         rows = tuple(each.flatten(1).numpy() for each in totals)
-        _run(kernels.backward, kernels.backward_shared, shares, context.plan, maps, _array(second).ravel(), rows)
+        _run(kernels.backward, kernels.backward_shared, shares, context.plan, maps, as_array(second).ravel(), rows)
         found = (each.sum(0).permute(3, 2, 0, 1) if each.ndim > 3 else each.sum((0, 1)) for each in totals)
         return None, None, None, *found
 

@@ -11,7 +11,7 @@ import pandas as pd
 
 from enactive.analysis.concepts import USUAL, splits
 from enactive.analysis.prototypes import Prototypes, Setting
-from enactive.data.sources import read_sources
+from enactive.data.inputs import read_sources
 
 SPLITS, DRAWS, QUANTILES = 3, 30, (0.6, 0.65, 0.7, 0.75)
 

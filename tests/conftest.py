@@ -109,9 +109,9 @@ def planted_study(make_recording, tmp_path_factory):
     folder = tmp_path_factory.mktemp("planted")
     (folder / "tables").mkdir()
     tables = {
-        "performance": "network,seed,towers,mean_floor,low,high,max_floor,mean_doors,mean_reward,mean_steps\n"
+        "performance": "network,seed,episodes,mean_floor,low,high,max_floor,mean_doors,mean_reward,mean_steps\n"
         "agent,3,2,6.5,5.9,7.1,7,9,8,900\nuntrained,3,2,0.5,0.1,0.9,1,1,0.6,300\nrandom,3,2,0,0,0,0,1,0.1,300\n",
-        "episodes": "network,seed,tower,floor,reward,steps\nagent,3,0,6,7,800\nagent,3,1,7,9,1000\n"
+        "episodes": "network,seed,episode,floor,reward,steps\nagent,3,0,6,7,800\nagent,3,1,7,9,1000\n"
         "untrained,3,0,0,0,300\nuntrained,3,1,1,1.2,300\nrandom,3,0,0,0,300\nrandom,3,1,0,0.2,300\n",
         "learning": "network,step,mean_floor,mean_reward,entropy\nagent,1000,,,3.9\nagent,2000,3.0,3.5,2.0\n",
     }

@@ -89,10 +89,10 @@ def test_shifts_are_ratios_of_means_with_an_interval_over_towers():
 
 def test_silenced_sets_and_their_paired_effect():
     code = np.hstack([NOISE[:, :6], NOISE[:, 6:7] + 3, NOISE[:, 7:8] - 3])
-    sets = chosen_units(code, NOISE[:, 2] > 0)
+    sets = chosen_units(code, {"door": NOISE[:, 2] > 0})
     assert [sets[name][0] for name in ("most active", "least active", "most door-selective")] == [6, 7, 2]
-    episodes = pd.DataFrame({"condition": list("aabb"), "tower": [1, 2, 2, 1], "floor": [2, 9, 8, 1], "doors": 0})
-    assert behaviour_changes(episodes, "a")[["floor_change", "low", "high"]].values.tolist() == [[0] * 3, [-1] * 3]
+    episodes = pd.DataFrame({"condition": list("aabb"), "episode": [1, 2, 2, 1], "floor": [2, 9, 8, 1], "doors": 0})
+    assert behaviour_changes(episodes, "a", "floor")[["change", "low", "high"]].values.tolist() == [[0] * 3, [-1] * 3]
 
 
 def test_task_scores_by_hand():

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from scipy.stats import ttest_1samp
 
-from enactive.analysis.values import floor_outcomes, value_around_exits, value_by_outcome, value_changes
+from enactive.analysis.values import stage_outcomes, value_around_exits, value_by_outcome, value_changes
 
 
 def test_values_around_exits_stay_inside_the_episode():
@@ -44,7 +44,7 @@ def test_a_floor_is_failed_only_if_the_game_ends_on_it_without_an_exit():
             [0, 0, 0, 3],  # The recording ends.
         ]
     )
-    outcomes = floor_outcomes(rows[:, 0], rows[:, 1] > 0, rows[:, 2] > 0, rows[:, 3])
+    outcomes = stage_outcomes(rows[:, 0], rows[:, 1] > 0, rows[:, 2] > 0, rows[:, 3])
     assert outcomes.tolist() == ["finished", "finished", "failed", "failed", "finished", "cut short", "cut short"]
     table = value_by_outcome(np.arange(7.0), outcomes)
     assert table.to_numpy().tolist() == [["cut short", 2, 5.5], ["failed", 2, 2.5], ["finished", 3, 5 / 3]]

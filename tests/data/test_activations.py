@@ -1,7 +1,11 @@
 import numpy as np
 import pytest
 
-from enactive.data.activations import read_activations
+from enactive.data.arrays import read_codes
+
+
+def read_activations(path):
+    return read_codes(path)[""]
 
 
 @pytest.mark.parametrize("dtype", ["f2", ">f4", "f8", "i8", "u1", "?"])

@@ -73,3 +73,29 @@ def test_one_column(read):
 def test_what_cannot_be_read_names_the_place_and_cause(read, content, message):
     with pytest.raises(ValueError, match=rf"labels\.csv.*{message}"):
         read(content)
+
+
+NAMED = {
+    "concept": "concept\nLevel Door\nkey\nlevel_door\nKEY \n",
+    "a title": "What each frame shows\nClass\nlevel door\nkey\nlevel door\nkey\n",
+    "any name that repeats": "file;animal\na.png;level door\nb.png;key\nc.png;level door\nd.png;key\n",
+    "beside numbers": "Run 7,,\nEpisode,Step,Label\n1,0,level door\n1,1,key\n2,0,level door\n2,1,key\n",
+}
+
+
+@pytest.mark.parametrize("content", NAMED.values(), ids=NAMED)
+def test_a_column_of_names_is_a_label_for_each(read, content):
+    assert read(content) == {"level_door": [True, False] * 2, "key": [False, True] * 2}
+
+
+def test_numbered_classes_and_frames_with_none(read):
+    assert read("frame,class\n0,2\n1,\n2,7.0\n") == {"class_2": [True, False, False], "class_7": [False, False, True]}
+
+
+def test_actions_episodes_and_rewards_are_no_labels(tmp_path):
+    text = "Episode;Action Jump;action_turn;Reward;key\nb;0;Left;0;1\nb;1;left;0,5;0\na;0;Right;-1;0\n"
+    (tmp_path / "labels.csv").write_text(text)
+    table = read_labels(tmp_path / "labels.csv")
+    assert (list(table.labels), table.branches) == (["key"], {"jump": ["no", "yes"], "turn": ["left", "right"]})
+    assert [each.tolist() for each in (*table.actions, table.episode)] == [[0, 1, 0], [0, 0, 1], [1, 1, 0]]
+    assert table.reward.tolist() == [0, 0.5, -1]

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from enactive.data.sources import read_sources
+from enactive.data.inputs import read_sources
 
 VISUAL = "networks/agent/layers/visual"
 
@@ -38,7 +38,7 @@ def test_an_extra_layer_that_is_no_code_is_skipped_with_a_reason(make_recording,
         ([], None, "give 1 to 12"),
         (["absent.npy"], None, "absent.npy: no such file"),
         (["more"], None, "more is a folder"),
-        (["a.npy", "three.csv"], None, "three.csv is neither a recording"),
+        (["a.npy", "notes.pdf"], None, "notes.pdf: it must be a recording"),
         (["a.npy", "more/a.npy"], None, "would share the name 'a'"),
         (["run.h5", "agent.npy"], None, "would share the name 'agent'"),
         (["a.npy"], "absent.csv", "absent.csv: no such file"),
@@ -51,6 +51,7 @@ def test_files_that_do_not_fit_together(make_recording, tmp_path, files, labels,
     for name in ("a.npy", "more/a.npy", "agent.npy"):
         np.save(tmp_path / name, np.zeros((5, 3)))
     (tmp_path / "three.csv").write_text("key\n1\n0\n1\n")
+    (tmp_path / "notes.pdf").touch()
     make_recording(tmp_path / "run.h5")
     with pytest.raises(ValueError, match=message):
         read_sources([tmp_path / name for name in files], labels and tmp_path / labels)

@@ -11,7 +11,7 @@ from enactive.data.tables import ANALYSIS_TABLES, read_table, table_path, write_
 
 @pytest.mark.parametrize("name", ["NA", "007", "True", "=1+1", "@a", "-x", "+x", " =x", "'quoted", 'a,"b"', "tür 門"])
 def test_names_come_back_whole_and_are_never_formulas(tmp_path, name):
-    write_table(tmp_path, "episodes", pd.DataFrame({"network": [name], "floor": [-1]}))
+    write_table(tmp_path, "episodes", pd.DataFrame({"network": [name], "reward": [-1]}))
     assert read_table(tmp_path, "episodes").to_numpy().tolist() == [[name, -1]]
     _, (cell, number) = csv.reader(table_path(tmp_path, "episodes").read_text(encoding="utf-8").splitlines())
     assert not cell.strip().startswith(tuple("=+-@"))
@@ -20,7 +20,7 @@ def test_names_come_back_whole_and_are_never_formulas(tmp_path, name):
 
 @pytest.mark.parametrize(
     ("content", "message"),
-    [("", "not a readable CSV"), ("network\na\n", "no column 'floor'"), ("network,floor\na,high\n", "holds text")],
+    [("", "not a readable CSV"), ("network\na\n", "no column 'reward'"), ("network,reward\na,high\n", "holds text")],
 )
 def test_a_damaged_table_is_named(tmp_path, content, message):
     (tmp_path / "tables").mkdir()

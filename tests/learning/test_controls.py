@@ -9,12 +9,12 @@ from enactive.learning.capture import capture
 from enactive.learning.config import ControlRecipe, Recipe
 from enactive.learning.controls import Autoencoder, Classifier, augmented
 from enactive.learning.objectives import class_weights, weighted_cross_entropy
-from enactive.learning.watching import ControlTrainer, Frames, levelled_off, split_by_tower
+from enactive.learning.watching import ControlTrainer, Frames, levelled_off, split_by_episode
 
 SHAPE = (36, 36, 3)
 BUILD = {
     "autoencoder": lambda recipe: Autoencoder(SHAPE, recipe),
-    "classifier": lambda recipe: Classifier(SHAPE, 2, recipe),
+    "classifier": lambda recipe: Classifier(SHAPE, "ab", recipe),
     "clone": lambda recipe: Agent(SHAPE, 8, [2, 2], recipe),
 }
 
@@ -90,7 +90,7 @@ def test_class_weights_and_their_loss_by_hand():
 
 def test_no_tower_is_on_both_sides_of_the_split():
     towers = np.arange(600) % 30
-    training, held = split_by_tower(towers)
+    training, held = split_by_episode(towers)
     assert len(held) == 60 and len(training) == 540 and not set(towers[training]) & set(towers[held])
 
 

@@ -28,7 +28,7 @@ def test_every_label_is_covered_in_many_towers(stimuli):
 def test_collected_frames_mix_floors_and_share_no_tower_with_the_stimuli(small_study, stimuli):
     agent = Run(small_study[0] / "runs" / "agent-seed4", "cpu")
     frames = collect_frames(matched_control("quick", agent.config).changed({"frames": 640}), agent)
-    assert len(set(frames.vectors[:, -1])) >= 12 and not set(frames.towers) & set(stimuli["tower"][:])
+    assert len(set(frames.vectors[:, -1])) >= 12 and not set(frames.episodes) & set(stimuli["tower"][:])
     logits = agent.network(torch.from_numpy(frames.images), torch.from_numpy(frames.vectors)).logits.detach()
     assert (frames.actions[:, 0] == logits[:, :3].argmax(1).numpy()).mean() > 0.99
 

@@ -30,7 +30,7 @@ def recording(folder):
 
 def test_a_study_has_the_public_tables_and_a_report(folder):
     performance = pd.read_csv(folder / "tables" / "performance.csv")
-    assert performance[["network", "seed", "towers"]].values.tolist() == [[name, 4, 3] for name in PLAYERS]
+    assert performance[["network", "seed", "episodes"]].values.tolist() == [[name, 4, 3] for name in PLAYERS]
     for table in ("sparsity", "concepts", "readout", "similarity"):
         assert pd.read_csv(folder / "tables" / f"{table}.csv")["network"].unique().tolist() == NETWORKS
     assert "one seed" in (folder / "report.html").read_text(encoding="utf-8")
@@ -40,7 +40,7 @@ def test_evaluation_repeats_and_counts_the_clock(folder):
     episodes = evaluate(folder / "runs" / "agent-seed4", 3, device="cpu")["episodes"]
     stored = pd.read_csv(folder / "tables" / "episodes.csv").query("network not in ('clone', 'curious')")
     pd.testing.assert_frame_equal(episodes, stored.reset_index(drop=True))
-    assert set(episodes["tower"]) == {1001, 1002, 1003}
+    assert set(episodes["episode"]) == {1001, 1002, 1003}
     low = episodes[episodes["floor"] < 2]  # No orbs there.
     assert len(low) and (low["steps"] == 600 + 200 * low["floor"]).all()
     np.testing.assert_allclose(low["reward"], low["floor"] + 0.1 * low["doors"])

@@ -52,10 +52,9 @@ def action_classes(actions: np.ndarray, branches: Branches) -> dict[str, np.ndar
 
 
 def _describe(combination: np.ndarray, branches: Branches) -> str:
-    """Such as "move forward + jump". Option 0 of a branch means doing nothing, and a two-way branch is a switch."""
-    parts = [
-        branch if len(options) == 2 else f"{branch} {options[number]}"
-        for number, (branch, options) in zip(combination, branches.items(), strict=True)
-        if number
-    ]
-    return " + ".join(parts) or IDLE
+    """Such as "move forward + jump". An option named "none" or "no" goes unsaid, and "yes" is its branch's name."""
+    chosen = {branch: options[number] for number, (branch, options) in zip(combination, branches.items(), strict=True)}
+    if len(chosen) == 1 and not (only := next(iter(chosen.values()))).lstrip("-").replace(".", "", 1).isdigit():
+        return only
+    said = {branch: option for branch, option in chosen.items() if option not in ("none", "no")}
+    return " + ".join(branch if option == "yes" else f"{branch} {option}" for branch, option in said.items()) or IDLE

@@ -1,4 +1,4 @@
-"""Whether clusters go with events (an action taken, a door in view), at the same time or a few frames apart.
+"""Whether clusters go with events (an action taken, a thing in view), at the same time or a few frames apart.
 
 The measure is Pearson's r between two indicators: frame t is in the cluster, and the event holds at t + lag. A positive
 lag puts the event after the frame. The paper wraps its lags around the run; here a pair must lie in one episode.

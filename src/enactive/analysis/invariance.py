@@ -11,9 +11,9 @@ from enactive.analysis.codes import SEED, ratio
 RESAMPLES = 1000
 
 
-def relative_shifts(distances: Mapping[str, np.ndarray], yardstick: str, towers: np.ndarray) -> pd.DataFrame:
-    """Each change's mean distance over the yardstick's, with a 95% interval from resampling whole towers."""
-    _, places = np.unique(towers, return_inverse=True)
+def relative_shifts(distances: Mapping[str, np.ndarray], yardstick: str, episodes: np.ndarray) -> pd.DataFrame:
+    """Each change's mean distance over the yardstick's, with a 95% interval from resampling whole episodes."""
+    _, places = np.unique(episodes, return_inverse=True)
     count = places.max() + 1
     draws = np.random.default_rng(SEED).multinomial(count, np.full(count, 1 / count), RESAMPLES)
     weights = np.vstack([np.ones(count), draws])

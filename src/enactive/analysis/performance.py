@@ -1,6 +1,5 @@
-"""How high each policy climbs."""
+"""How well each policy does."""
 
-import numpy as np
 import pandas as pd
 from scipy import stats
 
@@ -12,23 +11,13 @@ def margin(groups: pd.api.typing.SeriesGroupBy) -> pd.Series:
     return groups.sem() * stats.t.ppf((1 + CONFIDENCE) / 2, groups.size() - 1)
 
 
-def performance(episodes: pd.DataFrame) -> pd.DataFrame:
-    """A row for each network and seed, from a row for each episode with its floor, doors, reward, steps and puzzles.
+def performance(episodes: pd.DataFrame, score: str) -> pd.DataFrame:
+    """A row for each network and seed, from a row for each episode: the mean of each column but `episode`.
 
-    `low` and `high` are Student's interval for the mean floor over towers, which says nothing about other seeds.
+    `low` and `high` are Student's interval for the mean `score` over episodes, which says nothing about other seeds.
     """
-    groups = episodes.groupby(["network", "seed"], sort=False)
-    floors, half = groups["floor"], margin(groups["floor"])
-    columns = {
-        "towers": floors.size(),
-        "mean_floor": floors.mean(),
-        "low": np.maximum(floors.mean() - half, 0),
-        "high": floors.mean() + half,
-        "max_floor": floors.max(),
-        "mean_doors": groups["doors"].mean(),
-        "mean_reward": groups["reward"].mean(),
-        "mean_steps": groups["steps"].mean(),
-        "puzzles_met": groups["puzzles_met"].sum(),
-        "puzzles_solved": groups["puzzles_solved"].sum(),
-    }
-    return pd.DataFrame(columns).reset_index()
+    groups = episodes.drop(columns="episode").groupby(["network", "seed"], sort=False)
+    means, half = groups.mean().add_prefix("mean_"), margin(groups[score])
+    mean = means.pop(f"mean_{score}")
+    first = {"episodes": groups.size(), f"mean_{score}": mean, "low": mean - half, "high": mean + half}
+    return pd.DataFrame({**first, f"max_{score}": groups[score].max()}).join(means).reset_index()

@@ -1,4 +1,4 @@
-"""What a linear read-out gets from a code, on towers that it was not fitted on."""
+"""What a linear read-out gets from a code, on episodes that it was not fitted on."""
 
 from collections.abc import Mapping
 
@@ -61,7 +61,7 @@ def _problem(values: np.ndarray, groups: np.ndarray) -> str | None:
     if values.min() == values.max():
         return "it never varies"
     if len(np.unique(groups[values] if values.dtype == bool else groups)) < 2:
-        return "it occurs in one tower only"
+        return "it occurs in one episode only"
     return None
 
 

@@ -33,9 +33,14 @@ def _signatures(code: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """Two vectors of length 1, whose products with another code's are the two measures."""
     check_code(code)
     frames = code[sample_frames(len(code), FRAMES)].astype(np.float64)
-    points, patterns = centred(frames).astype(np.float64), _unit(frames - frames.mean(1, keepdims=True))
-    ranks = rankdata((1 - patterns @ patterns.T)[np.triu_indices(len(frames), 1)])
+    points, ranks = centred(frames).astype(np.float64), rankdata(correlation_distances(frames))
     return _unit((points @ points.T).ravel()), _unit(ranks - ranks.mean())
+
+
+def correlation_distances(patterns: np.ndarray) -> np.ndarray:
+    """1 - Pearson's r between the rows of [N, D], for each pair above the diagonal. A flat row is at 1 from all."""
+    patterns = _unit(patterns - patterns.mean(1, keepdims=True))
+    return (1 - patterns @ patterns.T)[np.triu_indices(len(patterns), 1)]
 
 
 def _unit(vectors: np.ndarray) -> np.ndarray:

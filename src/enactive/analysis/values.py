@@ -1,4 +1,7 @@
-"""How a value estimate moves around exits, and on floors that the agent finished or failed."""
+"""How a value estimate moves around exits, and in stages that the agent finished or failed.
+
+A stage is a level of a game, or any part of an episode that is left by an exit.
+"""
 
 import numpy as np
 import pandas as pd
@@ -7,7 +10,7 @@ from scipy import stats
 from enactive.analysis import OK
 from enactive.analysis.codes import check_lengths, episode_runs, lagged_frames
 
-EXIT_LAGS = np.arange(-20, 11)  # Lag 0 is the frame whose action takes the exit; lag 1 is the first on the next floor.
+EXIT_LAGS = np.arange(-20, 11)  # Lag 0 is the frame whose action takes the exit; lag 1 is the first on the next stage.
 EARLY, LATE, AFTER = range(-15, -10), range(-4, 1), range(1, 6)  # Five frames each, so no one frame decides.
 CONFIDENCE = 0.95
 FINISHED, FAILED, CUT_SHORT = "finished", "failed", "cut short"
@@ -42,16 +45,16 @@ def value_changes(values: np.ndarray, exits: np.ndarray, episode: np.ndarray) ->
     return pd.DataFrame(rows, columns=["phase", "exits", "rising", "change", "low", "high", "status"])
 
 
-def floor_outcomes(floor: np.ndarray, exits: np.ndarray, terminated: np.ndarray, episode: np.ndarray) -> np.ndarray:
-    """[T] how the visit to each frame's floor ended: by its exit, with the game lost, or by an outside limit."""
-    check_lengths(floor=floor, exits=exits, terminated=terminated, episode=episode)
-    last = np.append((np.diff(floor) != 0) | (np.diff(episode_runs(episode)) != 0) | exits[:-1], True)
+def stage_outcomes(stage: np.ndarray, exits: np.ndarray, terminated: np.ndarray, episode: np.ndarray) -> np.ndarray:
+    """[T] how the visit to each frame's stage ended: by its exit, with the game lost, or by an outside limit."""
+    check_lengths(stage=stage, exits=exits, terminated=terminated, episode=episode)
+    last = np.append((np.diff(stage) != 0) | (np.diff(episode_runs(episode)) != 0) | exits[:-1], True)
     outcomes = np.select([exits[last], terminated[last]], [FINISHED, FAILED], CUT_SHORT)
     return outcomes[np.cumsum(last) - last]
 
 
 def value_by_outcome(values: np.ndarray, outcomes: np.ndarray) -> pd.DataFrame:
-    """The mean value over the frames of each of `floor_outcomes` that occurs."""
+    """The mean value over the frames of each of `stage_outcomes` that occurs."""
     frames = pd.DataFrame({"outcome": outcomes, "value": values.astype(np.float64)})
     return frames.groupby("outcome", as_index=False).agg(frames=("value", "size"), mean_value=("value", "mean"))
 

@@ -1,9 +1,9 @@
 """Each command's flags. A command imports its workflow only once its flags have been read."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 
-from tyro.conf import OmitArgPrefixes, Positional, Suppress, arg
+from tyro.conf import FlagCreatePairsOff, OmitArgPrefixes, Positional, Suppress, arg
 
 from enactive.workflows.presets import (
     BLOCK_TRIALS,
@@ -23,6 +23,7 @@ from enactive.workflows.presets import (
 )
 
 Config = Annotated[RunConfig, arg(name="")]
+Switch = FlagCreatePairsOff[bool]
 
 
 def study(
@@ -50,7 +51,7 @@ def study(
         control_frames: Frames to collect for the controls; the preset's unless given.
         control_steps: Frames that each control learns from at most; the preset's unless given.
         frames: Frames to record and analyse.
-        towers: Unseen towers to evaluate in.
+        towers: Unseen towers or episodes to evaluate in.
         per_label: Stimuli to choose for each label.
         device: Where the networks run.
         threads: CPU threads; all cores unless given.
@@ -96,7 +97,7 @@ def replicate(
 def train_agent(
     *, out: Path, preset: Preset = "quick", config: Config, device: Device = "auto", threads: int | None = None
 ) -> None:
-    """Train a PPO agent in the tower. Run it again to resume.
+    """Train a PPO agent, in the tower or in your own environment. Run it again to resume.
 
     Args:
         out: A new folder, or the one that this command was stopped in.
@@ -123,7 +124,7 @@ def train_control(
 
     Args:
         out: A new folder, or the one that this command was stopped in.
-        agent: The run that collects the frames and sets the defaults below. Without one the scripted expert collects.
+        agent: The run that collects the frames and sets the defaults below. Else the expert or chance does.
         preset: The settings that the other flags change.
         device: Where the network runs.
         threads: CPU threads; all cores unless given.
@@ -136,12 +137,12 @@ def train_control(
 def evaluate(
     run: Positional[Path], towers: int = TOWERS, silence: tuple[int, ...] = (), device: Device = "auto"
 ) -> None:
-    """Print how well a run's network does its task in unseen towers, beside baselines.
+    """Print how well a run's network does its task in unseen episodes, beside baselines.
 
     Args:
         run: The folder of a finished run.
-        towers: Towers for an agent or a clone to play, one episode in each.
-        silence: Units of the visual code, 0 to 255, to hold at zero in a further row.
+        towers: Episodes for an agent or a clone to play, each in another tower.
+        silence: Units of the visual code, counted from 0, to hold at zero in a further row.
         device: Where the network runs.
     """
     from enactive.workflows.evaluate import evaluate
@@ -151,10 +152,10 @@ def evaluate(
 
 
 def record(runs: Positional[tuple[Path, ...]], out: Path, frames: int = FRAMES, device: Device = "auto") -> None:
-    """Record a trained agent in unseen towers, with the activations of each run and of the untrained network.
+    """Record a trained agent in unseen episodes, with the activations of each run and of the untrained network.
 
     Args:
-        runs: Folders of finished runs. The first acts, or the scripted expert if it cannot.
+        runs: Folders of finished runs. The first acts, or else the tower's expert or a random policy.
         out: A new HDF5 file.
         frames: Frames to record.
         device: Where the networks run.
@@ -164,31 +165,41 @@ def record(runs: Positional[tuple[Path, ...]], out: Path, frames: int = FRAMES, 
     print(record(runs, out, frames, device=device).resolve())
 
 
-def stimuli(runs: Positional[tuple[Path, ...]], out: Path, per_label: int = PER_LABEL, device: Device = "auto") -> None:
-    """Draw a balanced, labelled set of frames from many towers, with the activations of each run.
+def stimuli(
+    runs: Positional[tuple[Path, ...]],
+    out: Path,
+    per_label: int = PER_LABEL,
+    images: Path | None = None,
+    device: Device = "auto",
+) -> None:
+    """Draw a balanced, labelled set of frames from many episodes, with the activations of each run.
 
     Args:
         runs: Folders of finished runs.
         out: A new HDF5 file.
-        per_label: Frames to choose for each of the eight labels.
+        per_label: Frames to choose for each label.
+        images: Take the frames from this folder, which has a sub-folder of images for each concept.
         device: Where the networks run.
     """
     from enactive.workflows.stimuli import stimuli
 
-    print(stimuli(runs, out, per_label, device=device).resolve())
+    print(stimuli(runs, out, per_label, images=images, device=device).resolve())
 
 
-def analyze(files: Positional[tuple[Path, ...]], out: Path, labels: Path | None = None) -> None:
-    """Analyse recordings or .npy activations, and write tables, figures and a report.
+def analyze(
+    files: Positional[tuple[Path, ...]], out: Path, labels: Path | None = None, ordered: Switch = False
+) -> None:
+    """Analyse recordings or activations, and write tables, figures and a report.
 
     Args:
-        files: Recordings, stimulus sets, or arrays of frames by units.
+        files: Recordings, stimulus sets, or frames by units as .npy, .npz, HDF5, .mat or CSV. FILE:NAME picks an array.
         out: A new folder, or the one that these files were analysed into.
-        labels: A CSV table with a row for each frame of the .npy files.
+        labels: A CSV table of concepts, actions and episodes, with a row for each frame.
+        ordered: The table's rows are successive steps, though it has no column that says so.
     """
     from enactive.workflows.analyze import REPORT, analyze
 
-    analyze(files, out, labels)
+    analyze(files, out, labels, ordered=ordered)
     print((out / REPORT).resolve())
 
 
@@ -205,7 +216,7 @@ def concepts(
     Args:
         files: Stimulus sets, recordings, or arrays of frames by units.
         out: A new folder, or the one that this command wrote to before.
-        labels: A CSV table with a row for each frame of the .npy files.
+        labels: A CSV table of concepts, and perhaps episodes, with a row for each frame.
         protocol: Keep the test frames apart from all learning, or test on the examples too, as the paper did.
         repeats: Draws of examples for each concept.
         sweep: Also vary the number of examples, the number of patterns and the threshold.
@@ -214,6 +225,51 @@ def concepts(
 
     concepts(files, out, labels, protocol, repeats=repeats, sweep=sweep)
     print((out / REPORT).resolve())
+
+
+def rdms(
+    files: Positional[tuple[Path, ...]],
+    out: Path,
+    labels: Path | None = None,
+    by: Literal["frame", "label"] = "frame",
+    frames: int = 1000,
+) -> None:
+    """Export the correlation distances within each network and layer, for rsatoolbox.rdm.load_rdm.
+
+    Args:
+        files: A recording, a stimulus set, or activations of the same frames.
+        out: A new HDF5 file.
+        labels: A CSV table of concepts, with a row for each frame.
+        by: Between frames, or between each label's mean pattern.
+        frames: The most frames to take.
+    """
+    from enactive.workflows.dissimilarities import dissimilarities
+
+    dissimilarities(files, labels, by=by, frames=frames, out=out)
+    print(out.resolve())
+
+
+def tensorboard(folder: Positional[Path], follow: Switch = False) -> None:
+    """Write the log of each run under a folder for `tensorboard --logdir FOLDER`.
+
+    Args:
+        folder: A run, a study, or a folder of them.
+        follow: Keep up with runs that are training, until Ctrl-C.
+    """
+    from enactive.workflows.boards import tensorboard
+
+    print(*(place.resolve() for place in tensorboard(folder, follow=follow)), sep="\n")
+
+
+def trained(out: Path) -> None:
+    """Unpack the trained networks that come with enactive, as runs to evaluate, record and explore.
+
+    Args:
+        out: A folder for the runs.
+    """
+    from enactive.workflows.trained import trained
+
+    print(*(run.resolve() for run in trained(out).values()), sep="\n")
 
 
 def gaze(folder: Positional[Path], out: Path, scene: Path | None = None, map: Path | None = None) -> None:

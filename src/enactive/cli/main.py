@@ -10,11 +10,14 @@ from typing import Any, cast
 COMMANDS = {
     "study": "train an agent and its controls, with one seed or many, and write a report",
     "train": "train one learner",
-    "evaluate": "measure how well a learner does its task in unseen towers",
+    "evaluate": "measure how well a learner does its task in unseen episodes",
     "record": "record a trained agent and its activations",
     "stimuli": "draw a balanced, labelled set of frames, with activations",
-    "analyze": "analyse recordings or .npy activations",
+    "analyze": "analyse recordings or your own activations",
     "concepts": "learn concepts from a few examples",
+    "rdms": "export dissimilarities to rsatoolbox",
+    "tensorboard": "write runs' logs for TensorBoard",
+    "trained": "unpack the trained networks that come with enactive",
     "city": "make a town, and run the walking-against-map experiment in it",
     "gaze": "find what people looked at, from head pose and eye direction",
     "score": "score people's answers in the three spatial tasks",
@@ -22,7 +25,7 @@ COMMANDS = {
     "play": "play the tower with the keyboard",
 }
 LEARNERS = {
-    "agent": "a PPO agent that acts in the tower, for rewards or out of curiosity",
+    "agent": "a PPO agent that acts in the tower or your own world, for rewards or out of curiosity",
     "autoencoder": "a network that repaints frames",
     "classifier": "a network that is told what frames show",
     "clone": "a network that imitates an agent",
@@ -75,7 +78,16 @@ def _run(words: list[str], flags: list[str]) -> None:
         command = getattr(commands, "_".join(words))
         if "config" in command.__annotations__:
             command = functools.partial(command, config=PRESETS[_preset_in(flags, PRESETS)])
-    tyro.cli(command, prog=" ".join(["enactive", *words]), args=flags, config=(tyro.conf.FlagConversionOff,))
+    switched = words[0] in (
+        "analyze",
+        "tensorboard",
+    )  # Elsewhere a flag takes True or False, as a preset may have either.
+    tyro.cli(
+        command,
+        prog=" ".join(["enactive", *words]),
+        args=flags,
+        config=() if switched else (tyro.conf.FlagConversionOff,),
+    )
 
 
 def _positional(flags: list[str]) -> list[str]:

@@ -1,6 +1,4 @@
-"""Activations from a user's .npy file, and the checks that activations from anywhere must pass."""
-
-from pathlib import Path
+"""The checks that activations from anywhere must pass."""
 
 import numpy as np
 
@@ -10,15 +8,10 @@ MOST_VALUES = 1 << 25  # 100,000 frames of 335 units, or 4,000 of 8,388.
 LARGEST = float(np.finfo(np.float32).max)
 
 
-def read_activations(path: Path) -> np.ndarray:
-    """The [T, D] array in a .npy file. Its size is checked before its values are read, and nothing is unpickled."""
-    try:
-        mapped = np.lib.format.open_memmap(path, mode="r")
-    except (ValueError, EOFError, OverflowError) as error:
-        raise ValueError(f"{path} is not a whole .npy array of numbers ({error}); write it with numpy.save") from None
-    if problem := shape_problem(mapped.shape):
-        raise ValueError(f"{path} {problem}")
-    return real_numbers(mapped, str(path), axes=("row", "column"))
+def checked_code(array: np.ndarray, place: str) -> np.ndarray:
+    if problem := shape_problem(array.shape):
+        raise ValueError(f"{place} {problem}")
+    return real_numbers(array, place, axes=("row", "column"))
 
 
 def shape_problem(shape: tuple[int, ...]) -> str | None:

@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path, PurePosixPath
 from typing import Any
 
@@ -16,11 +16,16 @@ VERSION = 1
 CHUNK_BYTES = 1 << 16
 
 
+def as_picture(images: np.ndarray, colours: int) -> np.ndarray:
+    """With three channels last: of a stack only the newest image, and grey as three equal ones."""
+    return images[..., -3:] if colours == 3 and images.shape[-1] >= 3 else images[..., -1:].repeat(3, axis=-1)
+
+
 class RecordingWriter:
     """Streams named arrays to an HDF5 file, so that memory does not grow with the number of frames."""
 
-    def __init__(self, file: h5py.File) -> None:
-        self._file = file
+    def __init__(self, file: h5py.File, colours: int) -> None:
+        self._file, self.colours = file, colours
 
     def append(self, arrays: Mapping[str, np.ndarray]) -> None:
         """Add rows to each named array. A name is a path such as `networks/agent/layers/visual`."""
@@ -43,6 +48,11 @@ class RecordingWriter:
             stored.resize(len(stored) + len(rows), axis=0)
             stored[-len(rows) :] = rows
 
+    def copy(self, recording: "Recording") -> None:
+        """All that it holds, before anything is appended."""
+        for name in recording.names("/"):
+            self._file.copy(recording[name], name)
+
 
 @contextmanager
 def write_recording(path: Path, about: Mapping[str, Any]) -> Iterator[RecordingWriter]:
@@ -52,7 +62,13 @@ def write_recording(path: Path, about: Mapping[str, Any]) -> Iterator[RecordingW
     # Through a Python file, a full disk is an ordinary OSError and not a failure inside the HDF5 library.
     with whole(path) as draft, draft.open("wb+") as stream, h5py.File(stream, "w", track_order=True) as file:
         file.attrs.update(format=FORMAT, version=VERSION, about=json.dumps(about))
-        yield RecordingWriter(file)
+        yield RecordingWriter(file, about.get("colours", 3))
+
+
+def is_recording(path: Path) -> bool:
+    with suppress(OSError), h5py.File(path, "r") as file:
+        return str(file.attrs.get("format")) == FORMAT
+    return False
 
 
 class Recording:
@@ -85,7 +101,12 @@ class Recording:
         self._file.close()
 
     def __len__(self) -> int:
-        return len(self["episode" if "episode" in self else "tower"])
+        return len(self.groups)
+
+    @property
+    def groups(self) -> h5py.Dataset:
+        """The tower or the episode of each frame. Frames that share one resemble each other."""
+        return self["tower" if "tower" in self else "episode"]
 
     def __contains__(self, name: str) -> bool:
         return name in self._file
@@ -96,9 +117,7 @@ class Recording:
         return self._file[name]
 
     def picture(self, frame: int) -> np.ndarray:
-        """A frame as [height, width, 3]: of a stack only the newest image, and grey as three equal channels."""
-        image = self["images"][frame][..., -self.about.get("colours", 3) :]
-        return image if image.shape[2] == 3 else image[..., -1:].repeat(3, axis=2)
+        return as_picture(self["images"][frame], self.about.get("colours", 3))
 
     def names(self, group: str) -> list[str]:
         """The entries of a group such as `labels` or `networks/agent/layers`; none if it is absent."""

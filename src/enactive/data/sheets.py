@@ -27,6 +27,12 @@ def read_text(path: Path, most_bytes: int = MOST_BYTES) -> str:
         raise ValueError(f'{path} is not UTF-8 text (byte {error.start}); save it as "CSV UTF-8"') from None
 
 
+def usual_delimiter(lines: Sequence[str], otherwise: str) -> str:
+    """The mark that most of the later lines hold, clear of any titles."""
+    body = lines[len(lines) // 2 :]
+    return next((mark for mark in DELIMITERS if 2 * sum(mark in line for line in body) > len(body)), otherwise)
+
+
 def column_name(cell: str) -> str:
     """In lower case with underscores: "Level Door" is `level_door`."""
     return re.sub(r"[\s_-]+", "_", cell.strip().removeprefix("# ").casefold())  # numpy.savetxt adds "# ".

@@ -1,16 +1,12 @@
-"""The inputs of an analysis, read and checked: recordings and .npy files, each with its networks and labels."""
+"""The inputs of an analysis, each with its networks and labels, and the reading of a recording as one."""
 
-from collections import Counter
-from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-import h5py
 import numpy as np
 
-from enactive.data.activations import read_activations, real_numbers, shape_problem
-from enactive.data.labels import LabelTable, read_labels
+from enactive.data.activations import real_numbers, shape_problem
 from enactive.data.recording import Recording
 
 ANALYSED_LAYER = "visual"
@@ -23,6 +19,7 @@ class Network:
     name: str
     role: str  # "actor" if it chose the recording's actions, "untrained" if it is the actor's baseline, else "other".
     code: np.ndarray  # [T, D]
+    layer: str = "activations"  # The name of that one.
     other_layers: dict[str, np.ndarray] = field(default_factory=dict)
     skipped_layers: dict[str, str] = field(default_factory=dict)  # The reason for each.
     values: np.ndarray | None = None  # [T]
@@ -30,19 +27,24 @@ class Network:
     errors: np.ndarray | None = None  # An autoencoder's [T].
     shifts: dict[str, dict[str, np.ndarray]] = field(default_factory=dict)  # [M] distances, by measure and change.
 
+    @property
+    def layers(self) -> dict[str, np.ndarray]:
+        return self.other_layers | {self.layer: self.code}
+
 
 @dataclass(frozen=True)
 class History:
     """The same F frames through K checkpoints of the actor."""
 
     steps: np.ndarray  # [K]
-    mean_floor: np.ndarray  # [K], NaN where no training episode had ended.
+    mean_floor: np.ndarray  # [K], NaN where no training episode had ended, or outside the tower.
+    mean_reward: np.ndarray
     layers: dict[str, np.ndarray]  # [K, F, D]
 
 
 @dataclass(frozen=True)
 class Behaviour:
-    """What happened, in time order. The arrays have T rows."""
+    """What happened. The arrays have T rows."""
 
     about: dict[str, Any]
     branches: dict[str, list[str]]
@@ -53,6 +55,7 @@ class Behaviour:
     exits: np.ndarray
     terminated: np.ndarray
     history: History | None
+    disorder: str = ""  # Why the rows cannot be taken to be in time order, if they cannot.
 
     @property
     def in_tower(self) -> bool:
@@ -74,65 +77,14 @@ class Source:
     mean_image_errors: np.ndarray | None = None  # [T]
     shift_towers: np.ndarray | None = None  # [M], of the moments that were drawn again with one thing changed.
     pixel_shifts: dict[str, np.ndarray] = field(default_factory=dict)
+    recorded: bool = False  # Whether `path` is a `Recording`.
 
     @property
     def frames(self) -> int:
         return len(self.networks[0].code)
 
 
-def read_sources(files: Sequence[Path | str], labels: Path | str | None = None) -> list[Source]:
-    """Read every file. The table `labels` describes the frames of each, and overrides a recording's of the same name.
-
-    A .npy file's network is named by its stem. With several recordings, their networks are named `stem/network`.
-    """
-    paths = [Path(files)] if isinstance(files, str | Path) else [Path(file) for file in files]
-    if not 0 < len(paths) <= MOST_NETWORKS:
-        raise ValueError(f"give 1 to {MOST_NETWORKS} recordings or .npy files to analyse, not {len(paths)}")
-    for path in paths:
-        _check_file(path)
-    _check_distinct([(path.stem, path) for path in paths])
-    recordings = [path for path in paths if path.suffix.lower() != ".npy"]
-    sources = [
-        _read_recording(path, prefix=f"{path.stem}/" if len(recordings) > 1 else "")
-        if path in recordings
-        else Source(path, [Network(path.stem, "other", read_activations(path))])
-        for path in paths
-    ]
-    names = [(network.name, source.path) for source in sources for network in source.networks]
-    _check_distinct(names)
-    if len(names) > MOST_NETWORKS:
-        raise ValueError(f"the files hold {len(names)} networks, but one analysis takes at most {MOST_NETWORKS}")
-    if labels is None:
-        return sources
-    table = read_labels(Path(labels))
-    return [_with_labels(source, table, Path(labels)) for source in sources]
-
-
-def _check_file(path: Path) -> None:
-    if not path.is_file():
-        raise ValueError(f"{path} is a folder; name the files in it" if path.is_dir() else f"{path}: no such file")
-    if not path.name.isprintable():
-        raise ValueError(f"the name {str(path)!r} has characters that cannot be shown in a report; rename the file")
-    if path.suffix.lower() not in (".npy", ".h5", ".hdf5") and not h5py.is_hdf5(path):
-        raise ValueError(f"{path} is neither a recording (.h5) nor activations (.npy); labels go after --labels")
-
-
-def _check_distinct(names: list[tuple[str, Path]]) -> None:
-    name, count = Counter(name for name, _ in names).most_common(1)[0]
-    if count > 1:
-        paths = " and ".join(str(path) for other, path in names if other == name)
-        raise ValueError(f"{paths} would share the name {name!r} in the results; rename one, or give it only once")
-
-
-def _with_labels(source: Source, table: LabelTable, path: Path) -> Source:
-    rows, (frames, units) = len(next(iter(table.labels.values()))), source.networks[0].code.shape
-    if rows != frames:
-        advice = f"its {units:,} columns would match, so it may be transposed" if rows == units else "they must match"
-        raise ValueError(f"{path} has {rows:,} rows of labels but {source.path} has {frames:,} frames; {advice}")
-    return replace(source, labels=source.labels | table.labels, ignored_columns=table.ignored)
-
-
-def _read_recording(path: Path, prefix: str) -> Source:
+def read_recording(path: Path, prefix: str = "") -> Source:
     with Recording(path) as recording:
         networks = [_read_network(recording, name, prefix) for name in recording.names("networks")]
         if not networks:
@@ -145,11 +97,12 @@ def _read_recording(path: Path, prefix: str) -> Source:
             networks,
             labels,
             None if recording.about.get("kind") == "stimuli" else _read_behaviour(recording),
-            towers=_per_frame(recording, "tower" if "tower" in recording else "episode"),
+            towers=_per_frame(recording, recording.groups.name[1:]),
             targets={name: _target(recording, f"targets/{name}") for name in recording.names("targets")},
             mean_image_errors=_if_present(recording, "mean_image_errors"),
             shift_towers=recording["shifts/tower"][:] if "shifts" in recording else None,
             pixel_shifts=_shifts(recording, "shifts/pixels"),
+            recorded=True,
         )
 
 
@@ -177,24 +130,28 @@ def _check_pictures(recording: Recording) -> None:
         if name in recording:
             stored = recording[name]
             rows = len(recording) if name == "images" else max(len(stored), 1)
-            if stored.dtype != np.uint8 or stored.shape[3:] != (3,) or len(stored) != rows:
+            if stored.dtype != np.uint8 or stored.ndim != 4 or len(stored) != rows:
                 found = f"{stored.dtype} with shape {stored.shape}"
-                raise ValueError(f"{recording.path}: {name} is {found}, but it must be uint8 [frame, height, width, 3]")
+                raise ValueError(
+                    f"{recording.path}: {name} is {found}, but it must be uint8 [frame, height, width, channels]"
+                )
 
 
 def _read_network(recording: Recording, name: str, prefix: str) -> Network:
     group = f"networks/{name}/layers"
     problems = {layer: shape_problem(recording[f"{group}/{layer}"].shape) for layer in recording.names(group)}
-    if ANALYSED_LAYER not in problems:
-        raise ValueError(f"{recording.path}: {name!r} has no layer {ANALYSED_LAYER!r}, only {list(problems)}")
-    if problems[ANALYSED_LAYER]:
-        raise ValueError(f"{recording.path}: {group}/{ANALYSED_LAYER} {problems[ANALYSED_LAYER]}")
+    analysed = recording.about.get("codes", {}).get(name, ANALYSED_LAYER)
+    if analysed not in problems:
+        raise ValueError(f"{recording.path}: {name!r} has no layer {analysed!r}, only {list(problems)}")
+    if problems[analysed]:
+        raise ValueError(f"{recording.path}: {group}/{analysed} {problems[analysed]}")
     layers = {layer: _per_frame(recording, f"{group}/{layer}", "unit") for layer in problems if not problems[layer]}
     own = f"networks/{name}"
     return Network(
         name=prefix + name,
         role="actor" if name == recording.about.get("actor") else UNTRAINED if name == UNTRAINED else "other",
-        code=layers.pop(ANALYSED_LAYER),
+        code=layers.pop(analysed),
+        layer=analysed,
         other_layers=layers,
         skipped_layers={layer: problem for layer, problem in problems.items() if problem},
         values=_if_present(recording, f"{own}/values"),
@@ -212,29 +169,34 @@ def _read_behaviour(recording: Recording) -> Behaviour:
     options = np.array([len(names) for names in branches.values()])
     if actions.shape[1] != len(options) or (actions < 0).any() or (actions >= options).any():
         raise ValueError(f"{recording.path}: its actions do not fit its action_names, which are {branches}")
+    in_tower, none = "tower" in recording.about, np.zeros(len(recording), int)
     return Behaviour(
         about=recording.about,
         branches=branches,
         actions=actions,
         rewards=_per_frame(recording, "rewards"),
         episode=_per_frame(recording, "episode").astype(int),
-        floor=_per_frame(recording, "floor").astype(int),
-        exits=_per_frame(recording, "exits") > 0,
+        floor=_per_frame(recording, "floor").astype(int) if in_tower else none,
+        exits=(_per_frame(recording, "exits") if in_tower else none) > 0,
         terminated=_per_frame(recording, "terminated") > 0,
         history=_read_history(recording) if recording.names("history/layers") else None,
     )
 
 
 def _read_history(recording: Recording) -> History:
-    steps, mean_floor = recording["history/step"][:], recording["history/mean_floor"][:]
-    if mean_floor.shape != steps.shape:
-        raise ValueError(f"{recording.path}: history/mean_floor and history/step differ in length")
+    steps = recording["history/step"][:]
+    means = [
+        recording[name][:] if name in recording else steps * np.nan
+        for name in ("history/mean_floor", "history/mean_reward")
+    ]
+    if any(each.shape != steps.shape for each in means):
+        raise ValueError(f"{recording.path}: history/step and the means beside it differ in length")
     layers = {
         layer: _checked(recording, f"history/layers/{layer}", len(steps), ("checkpoint", "frame", "unit"))
         for layer in recording.names("history/layers")
         if not shape_problem(recording[f"history/layers/{layer}"].shape[1:])
     }
-    return History(steps, mean_floor, layers)
+    return History(steps, means[0], means[1], layers)
 
 
 def _per_frame(recording: Recording, name: str, *other_axes: str) -> np.ndarray:

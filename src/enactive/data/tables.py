@@ -26,7 +26,7 @@ PAPER_TABLES = _columns(
         "omitted": "subject analysis reason",
         "sparsity": f"network {_SPARSITY}",
         "layer_sparsity": f"network layer {_SPARSITY}",
-        "sparsity_history": f"network layer step mean_floor {_SPARSITY} status",
+        "sparsity_history": f"network layer step mean_floor mean_reward {_SPARSITY} status",
         "units": "network layer unit active_fraction mean peak lifetime_sparseness dead",
         "active_counts": "network active_units frames",
         "frames": "source frame episode floor reward exit outcome combination action",
@@ -82,11 +82,11 @@ ANALYSIS_TABLES = PAPER_TABLES | COMPARISON_TABLES | CONCEPT_TABLES
 # The columns that the report reads from the tables that a study adds.
 STUDY_TABLES = _columns(
     {
-        "performance": "network seed towers mean_floor low high max_floor mean_doors mean_reward mean_steps",
-        "episodes": "network floor",
-        "learning": "network step mean_floor mean_reward entropy",
+        "performance": "network seed episodes low high mean_reward mean_steps",
+        "episodes": "network reward",
+        "learning": "network step mean_reward entropy",
         "control_learning": "network step loss validation_loss levelled_off",
-        "silencing": "network condition towers mean_floor floor_change low high",
+        "silencing": "network condition episodes measure mean change low high",
     }
 )
 # Those of a study with many seeds. docs/studies.md describes them.
@@ -97,7 +97,7 @@ SEED_TABLES = _columns(
         "claim_seeds": "number claim recipe seen seed value",
         "contrasts": "condition against primary measure mean measured low high seeds",
         "measures": "condition seed network seen measure value",
-        "history": "condition seed step training_floor active_fraction gini dead_fraction cka",
+        "history": "condition seed step training_score active_fraction gini dead_fraction cka",
         "conditions": "condition planned seeds about changes departures",
     }
 )

@@ -37,7 +37,7 @@ def motivated(rollout: Rollout, intrinsic: np.ndarray, recipe: Recipe) -> Rollou
     rollout = replace(rollout, rewards=intrinsic + rollout.rewards * (recipe.motive == "both"))
     if not recipe.sealed:
         return rollout
-    # Were returns to stop, any positive reward would pay for staying alive, and so for the time that a floor adds.
+    # Were returns to stop, any positive reward would pay for staying alive, and so for whatever prolongs an episode.
     never = np.zeros_like(rollout.terminated)
     return replace(rollout, terminated=never, truncated=never, next_values=rollout.following_values)
 
@@ -78,7 +78,7 @@ class AgentTrainer(ScheduledTrainer):
         spaces: Any = envs.single_observation_space
         self.recipe, self.agent = recipe, Agent.for_spaces(spaces, envs.single_action_space, recipe)
         self.curiosity: Curiosity | None = None
-        if recipe.motive != "tower":
+        if recipe.motive != "reward":
             sizes = spaces["image"].shape, spaces["vector"].shape[0], self.agent.branches
             self.curiosity = MODULES[recipe.module](*sizes, recipe)
         super().__init__(self.agent, recipe, device, **({"curiosity": self.curiosity} if self.curiosity else {}))
@@ -125,7 +125,7 @@ class AgentTrainer(ScheduledTrainer):
         for (step, world), scores in endings.items():
             self.earned += paid[start : step + 1].sum(0)
             kept = self.practised if self.practice and world in self.practice.worlds else self.recent
-            kept.append(scores | dict(zip(self.kinds, self.earned[world].tolist(), strict=True)))
+            kept.append(dict(zip(self.kinds, self.earned[world].tolist(), strict=True)) | scores)
             self.earned[world], start = 0, step + 1
         self.earned += paid[start:].sum(0)
         self.episodes += len(endings)

@@ -8,16 +8,16 @@ import torch
 from torch import Tensor, nn
 
 from enactive.learning.config import Encoding, Recipe
-from enactive.learning.encoder import UNITS, VisualEncoder, swish_layers
+from enactive.learning.encoder import UNITS, swish_layers
 from enactive.learning.hardware import full_precision
 from enactive.learning.memory import Memory, Past
-from enactive.learning.network import Network, seeded
+from enactive.learning.network import Network, build_encoder, seeded
 
 VECTOR_LIMIT = 5.0
 
 
 class Outputs(NamedTuple):
-    """Logits [B, all options], values [B], the two codes [B, 256], and the memory's output and last state."""
+    """Logits [B, all options], values [B], the two codes [B, units], and the memory's output and last state."""
 
     logits: Tensor
     values: Tensor
@@ -61,15 +61,16 @@ class Agent(Network):
         self.branches, self.sees_vector, self.policy_teaches = list(branches), not own.sealed, own.encoder_loss == "all"
         units, self.state_size = own.memory, 2 * own.memory
         with seeded(self, recipe):
-            self.visual = VisualEncoder(shape, recipe)
+            self.visual = build_encoder(shape, recipe)
+            read = self.visual.units + UNITS
             self.normaliser = Normaliser(vector_size)
             self.vector = swish_layers(vector_size, style=recipe)
-            self.policy = nn.Linear(2 * UNITS + units, sum(branches), bias=False)
-            self.value = nn.Linear(2 * UNITS + units, 1)
-            self.memory = Memory(2 * UNITS, units) if units else None
+            self.policy = nn.Linear(read + units, sum(branches), bias=False)
+            self.value = nn.Linear(read + units, 1)
+            self.memory = Memory(read, units) if units else None
             self.critic = nn.ModuleDict()
             if own.separate_value:
-                self.critic["visual"] = VisualEncoder(shape, recipe)
+                self.critic["visual"] = build_encoder(shape, recipe)
                 self.critic["vector"] = swish_layers(vector_size, style=recipe)
 
     @classmethod

@@ -1,12 +1,16 @@
 """How each learner is built and trained. The defaults are the published recipes. This module does not import torch."""
 
-from typing import Literal, Self
+from typing import Annotated, Literal, Self
 
-from pydantic import BaseModel, ConfigDict, Field, model_validator
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, model_validator
+
+from enactive.data.code import name_of
 
 WEIGHTS = "weights.safetensors"  # In a run's folder once it has finished.
+METRICS = "metrics.csv"
 Device = Literal["auto", "cpu", "cuda", "mps"]
 Control = Literal["autoencoder", "classifier", "clone"]
+Named = Annotated[str, BeforeValidator(name_of)]  # As module:thing; from Python, also the class or function itself.
 Yoke = Literal["passive", "shuffled_rewards", "replayed", "shuffled"]
 
 
@@ -17,6 +21,8 @@ class Encoding(BaseModel):
 
     seed: int = Field(0, ge=0, lt=2**32)
     """Fixes the first weights, the worlds and every random choice."""
+    encoder: Named | None = None
+    """Your own torch module in place of the visual encoder, as module:Class (docs/own-networks.md)."""
     image_scaling: Literal["unit", "centred", "opponent"] = "unit"
     """Pixels from 0 to 1; less each image's mean colour, at higher contrast; or that, with hue above brightness."""
     initialisation: Literal["paper", "orthogonal"] = "paper"
@@ -72,12 +78,12 @@ class Recipe(Encoding):
     """Who chooses the actions while it trains."""
     keep_trail: bool = False
     """Store every action, in 14 bytes, so that other learners can be yoked to this one."""
-    motive: Literal["tower", "curiosity", "both"] = "tower"
-    """What the agent is rewarded by."""
+    motive: Literal["reward", "curiosity", "both"] = "reward"
+    """What the agent is paid by: the world's rewards, its own surprise, or their sum."""
     curiosity: Literal["icm", "rnd"] | None = None
     """An inverse and a forward model, or random network distillation; None for icm as published, or else rnd."""
     curiosity_form: Literal["published", "pixels"] = "published"
-    """Also read the clock and floor, and stop returns at an episode's end; or see pixels alone and carry them on."""
+    """Also read the vector, and stop returns at an episode's end; or see pixels alone and carry them on."""
     curiosity_strength: float | None = Field(None, gt=0)
     """What a unit of error pays; None for the usual value (docs/learners.md)."""
     curiosity_units: int | None = Field(None, gt=0, le=4096)
@@ -120,8 +126,8 @@ class Recipe(Encoding):
     @model_validator(mode="after")
     def _has_no_idle_curiosity(self) -> Self:
         given = [name for name in ("curiosity", "curiosity_strength", "curiosity_units") if getattr(self, name)]
-        if given and self.motive == "tower":
-            raise ValueError(f"{given[0]} is given, but motive is 'tower'; set motive to 'curiosity' or 'both'")
+        if given and self.motive == "reward":
+            raise ValueError(f"{given[0]} is given, but motive is 'reward'; set motive to 'curiosity' or 'both'")
         return self
 
 
@@ -133,7 +139,7 @@ class YokedRecipe(Recipe):
 
     @model_validator(mode="after")
     def _can_follow(self) -> Self:
-        if self.motive != "tower" or self.behaviour != "own" or self.keep_trail:
+        if self.motive != "reward" or self.behaviour != "own" or self.keep_trail:
             raise ValueError("a yoked learner cannot have curiosity, a behaviour or a trail of its own")
         if self.memory and self.yoke == "shuffled":
             raise ValueError("a learner with memory needs its steps in order, so its yoke cannot be 'shuffled'")
@@ -144,11 +150,11 @@ class ControlRecipe(Encoding):
     """For the learners that are shown frames and do not act."""
 
     frames: int = Field(100_000, ge=100)
-    """Frames to collect. Those of every tenth tower are kept for validation."""
+    """Frames to collect. Those of every tenth episode are kept for validation."""
     envs: int = Field(64, ge=2, le=4096)
     """Worlds stepped together while collecting."""
     horizon: int = Field(400, gt=0, le=100_000)
-    """Steps played in each tower while collecting."""
+    """Steps played in each episode while collecting."""
     steps: int | None = Field(None, gt=0, le=10**11)
     """Stop after learning from this many frames, rounded up to whole minibatches."""
     epochs: int = Field(1000, gt=0)

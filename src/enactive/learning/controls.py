@@ -1,6 +1,7 @@
 """Networks with the agent's encoder and another task: to repaint a frame, or to name what it shows."""
 
 import math
+from collections.abc import Sequence
 
 import numpy as np
 import torch
@@ -9,8 +10,8 @@ from torch.nn.functional import affine_grid, conv2d, elu, grid_sample, mse_loss,
 
 from enactive.learning.config import Encoding
 from enactive.learning.convolutions.painting import painting_error
-from enactive.learning.encoder import UNITS, VisualEncoder, mean_colour
-from enactive.learning.network import Network, seeded
+from enactive.learning.encoder import mean_colour
+from enactive.learning.network import Network, build_encoder, seeded
 
 ZOOM, SHEAR = 0.2, math.radians(0.2)  # Keras, which the authors used, reads their shear of 0.2 as degrees.
 
@@ -36,8 +37,8 @@ class Autoencoder(Network):
         self._places: np.ndarray | None = None  # Where each number of a frame lies among the squares.
         self.grid = [math.ceil(side / 8) - 1 for side in shape[:2]]  # The decoder paints 8 x (grid + 1) pixels.
         with seeded(self, recipe):
-            self.visual = VisualEncoder(shape, recipe)
-            self.expand = nn.Linear(UNITS, 32 * math.prod(self.grid))
+            self.visual = build_encoder(shape, recipe)
+            self.expand = nn.Linear(self.visual.units, 32 * math.prod(self.grid))
             self.enlarge = nn.ConvTranspose2d(32, 16, 4, 2)
             self.paint = nn.ConvTranspose2d(16, shape[2], 8, 4, padding=2)
 
@@ -67,11 +68,12 @@ class Autoencoder(Network):
 class Classifier(Network):
     """A two-way head for each label."""
 
-    def __init__(self, shape: tuple[int, ...], labels: int, recipe: Encoding) -> None:
+    def __init__(self, shape: tuple[int, ...], labels: Sequence[str], recipe: Encoding) -> None:
         super().__init__()
+        self.labels = tuple(labels)
         with seeded(self, recipe):
-            self.visual = VisualEncoder(shape, recipe)
-            self.heads = nn.Linear(UNITS, 2 * labels, bias=False)
+            self.visual = build_encoder(shape, recipe)
+            self.heads = nn.Linear(self.visual.units, 2 * len(labels), bias=False)
 
     def logits(self, code: Tensor) -> Tensor:
         return self.heads(code).unflatten(1, (-1, 2))

@@ -8,14 +8,14 @@ import torch
 from torch import Tensor, nn
 
 from enactive.learning.config import Recipe
-from enactive.learning.encoder import UNITS, VisualEncoder, swish_layers
-from enactive.learning.network import seeded
+from enactive.learning.encoder import UNITS, swish_layers
+from enactive.learning.network import build_encoder, seeded
 from enactive.learning.objectives import log_probability_and_entropy, prediction_error
 
 LOSS_WEIGHT, FORWARD_SHARE = 10.0, 0.2
 FEATURES = {"curiosity": 64, "both": 128}
 PUBLISHED_STRENGTH = {"curiosity": 1.0, "both": 0.01}
-# Of an error as large as the usual one. Alone, values come out near 1; beside the tower, it pays about a fifth as much.
+# Of an error as large as the usual one. Alone, values come out near 1; beside rewards, it pays a fifth as much.
 RELATIVE_STRENGTH = {"curiosity": 0.01, "both": 0.002}
 USUAL_MEMORY = 0.9  # The share of the usual error that is kept at each update.
 BATCH = 256
@@ -36,7 +36,7 @@ class Features(nn.Module):
     def __init__(self, shape: tuple[int, ...], vector_size: int, recipe: Recipe) -> None:
         super().__init__()
         units = recipe.curiosity_units or FEATURES[recipe.motive]
-        self.visual = VisualEncoder(shape, recipe, units, depth=1)
+        self.visual = build_encoder(shape, recipe, units)
         reads_vector = recipe.curiosity_form == "published" and recipe.module == "icm"
         self.vector = swish_layers(vector_size, units) if reads_vector else None
         self.size = units * (1 + reads_vector)
@@ -115,8 +115,8 @@ class Distillation(Curiosity):
         super().__init__(recipe)
         with seeded(self, recipe, stream=1):
             self.target = Features(shape, vector_size, recipe).requires_grad_(False)
-            self.visual = VisualEncoder(shape, recipe)
-            self.predict = nn.Linear(UNITS, self.target.size)
+            self.visual = build_encoder(shape, recipe)
+            self.predict = nn.Linear(self.visual.units, self.target.size)
 
     def _error(self, steps: Transitions, frames: Tensor) -> Tensor:
         guess = self.predict(self.visual(steps.images.index_select(0, frames)))

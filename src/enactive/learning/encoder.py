@@ -30,12 +30,36 @@ def mean_colour(pixels: Tensor) -> Tensor:
     return mean.repeat(1, pixels.shape[2]).view(-1, 1, *pixels.shape[2:])
 
 
-class VisualEncoder(nn.Module):
+def contrast(scaling: str) -> float:
+    return (1 if scaling == "unit" else CONTRAST) / 255
+
+
+def opposed(planes: Tensor, scaling: str) -> Tensor:
+    """Images or filters [B, channels, height, width], with hue above brightness if that is asked and they have hue."""
+    if scaling != "opponent" or planes.shape[1] != 3:
+        return planes
+    return HUE_GAIN * planes + (BRIGHTNESS_GAIN - HUE_GAIN) * planes.mean(1, keepdim=True)
+
+
+class Encoder(nn.Module):
     """From uint8 images [B, height, width, channels] to the visual code [B, units]."""
 
+    units: int
+    scaling: str
+
+    def silence(self, units: list[int]) -> None:
+        """Hold these units of the code at zero from now on."""
+        raise NotImplementedError
+
+    def layers(self, images: Tensor) -> dict[str, Tensor]:
+        """The code, named `visual`, after any earlier layers."""
+        raise NotImplementedError
+
+
+class VisualEncoder(Encoder):
     def __init__(self, shape: tuple[int, ...], recipe: Encoding, units: int = UNITS, depth: int = 2) -> None:
         super().__init__()
-        self.scaling = recipe.image_scaling
+        self.scaling, self.units = recipe.image_scaling, units
         self.first = nn.Conv2d(shape[2], FIRST, 2 * FIRST_STRIDE, FIRST_STRIDE)
         self.second = nn.Conv2d(FIRST, SECOND, 2 * SECOND_STRIDE, SECOND_STRIDE)
         self.dense = swish_layers(SECOND * output_side(shape[0]) * output_side(shape[1]), units, depth, recipe)
@@ -46,9 +70,7 @@ class VisualEncoder(nn.Module):
     def convolve(self, images: Tensor) -> Tensor:
         """[B, height, width, channels], which is how images arrive and what convolutions run fastest on."""
         centred = self.scaling != "unit"
-        filters = self.first.weight * ((CONTRAST if centred else 1) / 255)  # Cheaper than scaling the images.
-        if self.scaling == "opponent" and filters.shape[1] > 1:
-            filters = HUE_GAIN * filters + (BRIGHTNESS_GAIN - HUE_GAIN) * filters.mean(1, keepdim=True)
+        filters = opposed(self.first.weight * contrast(self.scaling), self.scaling)  # Cheaper than scaling the images.
         fits = images.shape[3] == filters.shape[1] and min(map(output_side, images.shape[1:3])) > 0
         if fits and images.is_cpu and (images.dtype, filters.dtype) == (torch.uint8, torch.float32):
             _, *others = (*self.first.parameters(), *self.second.parameters())
@@ -57,6 +79,10 @@ class VisualEncoder(nn.Module):
         pixels = pixels - mean_colour(pixels) if centred else pixels
         hidden = elu_(conv2d(pixels.permute(0, 3, 1, 2), filters, self.first.bias, FIRST_STRIDE))
         return elu_(self.second(hidden)).permute(0, 2, 3, 1)
+
+    def silence(self, units: list[int]) -> None:
+        for weights in self.dense[-2].parameters():
+            weights[units] = 0
 
     def layers(self, images: Tensor) -> dict[str, Tensor]:
         """The second convolution averaged over a coarse grid, the first dense layer, and the code."""

@@ -10,21 +10,22 @@ import torch
 from torch import Tensor, nn
 
 from enactive.learning.config import Encoding, YokedRecipe
-from enactive.learning.encoder import UNITS, VisualEncoder
+from enactive.learning.encoder import UNITS, Encoder, VisualEncoder
+from enactive.learning.own_encoder import OwnEncoder
 
 TRUNCATED_VARIANCE = 1.3  # Makes up for the variance that a normal loses when cut at two deviations.
 # By name; all others are hidden layers.
 ORTHOGONAL_GAINS = {"policy": 0.01, "value": 1.0, "heads": 1.0, "memory.narrow": 1.0, "paint": 0.1}
-YOKED_STREAM = 2
+YOKED_STREAM, OWN_STREAM = 2, 0x5BD1E995
 Layer = nn.Linear | nn.Conv2d | nn.ConvTranspose2d
 
 
 class Network(nn.Module):
-    visual: VisualEncoder
+    visual: Encoder
 
     @property
     def device(self) -> torch.device:
-        return self.visual.first.weight.device
+        return next(self.parameters()).device
 
     def respond(self, code: Tensor, images: Tensor, vectors: Tensor) -> dict[str, Tensor]:
         """What follows from the visual code, by its name in a recording. `output` is the answer to its own task."""
@@ -34,22 +35,37 @@ class Network(nn.Module):
     def silenced(self, units: Sequence[int]) -> Self:
         """A copy in which these units of the visual code are always zero."""
         for unit in units:
-            if not 0 <= unit < UNITS:
-                raise ValueError(f"there is no unit {unit}; the visual code's are numbered 0 to {UNITS - 1}")
+            if not 0 <= unit < self.visual.units:
+                raise ValueError(
+                    f"there is no unit {unit}; the visual code's are numbered 0 to {self.visual.units - 1}"
+                )
         network = copy.deepcopy(self)
-        for weights in network.visual.dense[-2].parameters():
-            weights[list(units)] = 0
+        network.visual.silence(list(units))
         return network
+
+
+def build_encoder(shape: tuple[int, ...], recipe: Encoding, units: int | None = None) -> Encoder:
+    """Ours or the user's. With `units` it ends in one dense layer of that width, as curiosity's features do."""
+    if recipe.encoder:
+        return OwnEncoder(shape, recipe, units)
+    return VisualEncoder(shape, recipe, units or UNITS, depth=1 if units else 2)
 
 
 @contextmanager
 def seeded(network: nn.Module, recipe: Encoding, stream: int = 0) -> Iterator[None]:
-    """Draw the first weights of the layers that the block builds, in order, from the seed and the stream alone."""
-    with torch.random.fork_rng(devices=[]):  # Leave the caller's random numbers as they were.
-        yield
+    """Draw the first weights of the layers that the block builds, in order, from the seed and the stream alone.
+
+    A user's encoder keeps the weights that it gives itself, which may be pretrained.
+    """
     stream += YOKED_STREAM * isinstance(recipe, YokedRecipe)
-    generator = torch.Generator().manual_seed((recipe.seed + stream * 0x9E3779B9) % 2**32)
+    seed = (recipe.seed + stream * 0x9E3779B9) % 2**32
+    with torch.random.fork_rng(devices=[]):  # Leave the caller's random numbers as they were.
+        torch.default_generator.manual_seed(seed ^ OWN_STREAM)
+        yield
+    generator = torch.Generator().manual_seed(seed)
     for name, layer in network.named_modules():
+        if "own" in name.split("."):
+            continue
         if isinstance(layer, Layer):
             _initialise(layer, name, recipe, generator)
         elif isinstance(layer, nn.LSTM):

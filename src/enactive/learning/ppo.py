@@ -39,12 +39,17 @@ def schedules(recipe: Recipe, step: int) -> tuple[float, float, float]:
     )
 
 
+def shuffled_steps(recipe: Recipe, random: np.random.Generator, device: torch.device) -> tuple[Tensor, ...]:
+    """Whole minibatches of places among an update's steps."""
+    order = torch.as_tensor(random.permutation(recipe.batch), device=device)
+    return order.split(recipe.minibatch)[: recipe.batch // recipe.minibatch]
+
+
 def minibatches(past: Past, recipe: Recipe, random: np.random.Generator) -> Iterator[tuple[Tensor, Past | None]]:
     """Places among the rollout's T x N steps: any steps, or with memory all the steps of some worlds and their past."""
     count, device = recipe.batch // recipe.minibatch, past.state.device
     if not recipe.memory:
-        order = torch.as_tensor(random.permutation(recipe.batch), device=device)
-        yield from ((chosen, None) for chosen in order.split(recipe.minibatch)[:count])
+        yield from ((chosen, None) for chosen in shuffled_steps(recipe, random, device))
         return
     places = np.arange(recipe.batch).reshape(past.fresh.shape)
     for worlds in random.permutation(recipe.envs)[: count * recipe.minibatch // recipe.horizon].reshape(count, -1):

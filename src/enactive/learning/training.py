@@ -11,13 +11,14 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
+from enactive.learning.config import METRICS as METRICS
 from enactive.learning.config import WEIGHTS as WEIGHTS
 from enactive.learning.config import Encoding
 from enactive.learning.hardware import keep_freed_memory
 from enactive.learning.network import Network
 from enactive.learning.weights import read_tensors, write_tensors
 
-CHECKPOINT, METRICS, SNAPSHOTS = "checkpoint.safetensors", "metrics.csv", "snapshots"
+CHECKPOINT, SNAPSHOTS = "checkpoint.safetensors", "snapshots"
 CHECKPOINT_SECONDS = 20.0
 MOMENTUM = 0.9
 DIVERGED_LOSS = 1e8

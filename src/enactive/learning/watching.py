@@ -17,7 +17,7 @@ from enactive.learning.network import Network
 from enactive.learning.objectives import class_weights, log_probability_and_entropy, weighted_cross_entropy
 from enactive.learning.training import Trainer
 
-VALIDATION_EVERY = 10  # Towers.
+VALIDATION_EVERY = 10  # Episodes.
 LEAST_GAIN = 0.01
 UPDATE_MINIBATCHES = 16
 BATCH = 256
@@ -30,12 +30,14 @@ class Frames(NamedTuple):
     vectors: np.ndarray
     labels: np.ndarray
     actions: np.ndarray
-    towers: np.ndarray
+    episodes: np.ndarray
+    names: tuple[str, ...] = ()
+    """Of the labels."""
 
 
-def split_by_tower(towers: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """The frames to train on and to validate on. Neighbouring frames are nearly equal, so no tower is in both."""
-    held = np.isin(towers, np.unique(towers)[::VALIDATION_EVERY])
+def split_by_episode(episodes: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The frames to train on and to validate on. Neighbouring frames are nearly equal, so no episode is in both."""
+    held = np.isin(episodes, np.unique(episodes)[::VALIDATION_EVERY])
     return np.flatnonzero(~held), np.flatnonzero(held)
 
 
@@ -64,7 +66,7 @@ class ControlTrainer(Trainer):
 
     def __init__(self, network: Network, frames: Frames, recipe: ControlRecipe, device: torch.device) -> None:
         self.recipe, self.frames = recipe, frames
-        self.training, self.held = split_by_tower(frames.towers)
+        self.training, self.held = split_by_episode(frames.episodes)
         if isinstance(network, Agent):
             network.normaliser.update(torch.from_numpy(frames.vectors[self.training]))
         self.best = copy.deepcopy(network).requires_grad_(False)
@@ -118,8 +120,8 @@ class ControlTrainer(Trainer):
 
     def _loss(self, chosen: np.ndarray, augment: bool) -> tuple[Tensor, Tensor]:
         network = self.network
-        images, vectors, labels, actions, _ = (
-            torch.as_tensor(part[chosen], device=network.device) for part in self.frames
+        images, vectors, labels, actions = (
+            torch.as_tensor(part[chosen], device=network.device) for part in self.frames[:4]
         )
         images = augmented(images, self.random) if augment and isinstance(network, Autoencoder) else images
         return own_loss(network, images, vectors, actions if isinstance(network, Agent) else labels, self.weights)
@@ -129,6 +131,7 @@ class ControlTrainer(Trainer):
 
     def summary(self) -> dict[str, Any]:
         return {
+            "labels": self.frames.names,
             "training_frames": len(self.training),
             "validation_frames": len(self.held),
             "validation_loss": min(self.validation, default=math.nan),

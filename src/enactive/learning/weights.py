@@ -18,7 +18,8 @@ def write_tensors(path: Path, tensors: Mapping[str, Tensor], about: Mapping[str,
     # One entry, because safetensors writes several in no fixed order and equal runs should give equal files.
     metadata = {"enactive": json.dumps({"version": VERSION, **about})}
     with whole(path) as draft:
-        draft.write_bytes(save({name: tensor.cpu().contiguous() for name, tensor in tensors.items()}, metadata))
+        copies = {name: tensor.cpu().contiguous().clone() for name, tensor in tensors.items()}  # Some may be tied.
+        draft.write_bytes(save(copies, metadata))
 
 
 def read_tensors(path: Path) -> tuple[dict[str, Tensor], dict[str, Any]]:
@@ -32,12 +33,10 @@ def read_tensors(path: Path) -> tuple[dict[str, Tensor], dict[str, Any]]:
     return tensors, about
 
 
-def load_weights(network: nn.Module, path: Path) -> dict[str, Any]:
-    """Put a file's weights into `network`, and return what was stored about them."""
-    tensors, about = read_tensors(path)
+def load_weights(network: nn.Module, tensors: Mapping[str, Tensor], path: Path) -> None:
+    """Put those that were read from `path` into `network`."""
     if {name: tensor.shape for name, tensor in tensors.items()} != {
         name: tensor.shape for name, tensor in network.state_dict().items()
     }:
         raise ValueError(f"{path} holds the weights of another network than this run's")
     network.load_state_dict(tensors)
-    return about

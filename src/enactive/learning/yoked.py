@@ -16,7 +16,7 @@ from enactive.learning.experience import Lead, Rollout
 from enactive.learning.hardware import training_precision
 from enactive.learning.network import Network
 from enactive.learning.objectives import class_weights
-from enactive.learning.ppo import Targets, schedules
+from enactive.learning.ppo import Targets, schedules, shuffled_steps
 from enactive.learning.trail import Replay, check_rewards
 from enactive.learning.watching import own_loss
 
@@ -91,8 +91,7 @@ class YokedControlTrainer(ScheduledTrainer):
         self.present = (labels.sum(0).cpu() + torch.tensor(self.present, dtype=torch.int64)).tolist()
         weights = class_weights(torch.tensor(self.present, device=device), self.step + recipe.batch)
         for _ in range(recipe.epochs):
-            order = torch.as_tensor(self.random.permutation(recipe.batch), device=device)
-            for chosen in order.split(recipe.minibatch)[: recipe.batch // recipe.minibatch]:
+            for chosen in shuffled_steps(recipe, self.random, device):
                 with training_precision(recipe, device):
                     loss, code = own_loss(self.network, images[chosen], vectors[chosen], labels[chosen], weights)
                 self.optimiser.zero_grad()
@@ -116,4 +115,4 @@ class YokedControlTrainer(ScheduledTrainer):
         return list(zip(*seen, strict=True))
 
     def summary(self) -> dict[str, Any]:
-        return {}
+        return {"labels": list(self.labels)}

@@ -52,12 +52,16 @@ def size(evidence: Evidence) -> Comparison:
 
 
 def performance(evidence: Evidence) -> Comparison:
-    return _beside((evidence.rows("performance"), published.PERFORMANCE))
+    return _beside((evidence.rows("performance"), published.PERFORMANCE if evidence.in_tower else published.REWARDS))
 
 
 def sparsity(evidence: Evidence) -> Comparison:
     codes, vector = evidence.rows("sparsity"), evidence.maybe("layer_sparsity", layer="vector")
-    parts = [(evidence.maybe("performance"), published.COMPETENCE), (codes, published.SPARSITY)]
+    scores, competence = (
+        evidence.maybe("performance"),
+        published.COMPETENCE if evidence.in_tower else published.REWARDS[:1],
+    )
+    parts = [(scores, competence)] * bool(len(scores)) + [(codes, published.SPARSITY)]
     if len(vector):
         parts.append((vector, published.VECTOR_SPARSITY))
     return _beside(*parts, networks=list(codes["network"]))

@@ -58,16 +58,26 @@ class Evidence:
     def source(self, network: str) -> str:
         return self.row("networks", network=network)["source"]
 
-    def mean_floor(self, network: str) -> float | None:
+    @property
+    def in_tower(self) -> bool:
+        scored = any("mean_floor" in self.maybe(name) for name in ("performance", "learning"))
+        return scored or any("tower" in about for about in self.recordings.values())
+
+    @property
+    def score(self) -> str:
+        """What an episode is judged by."""
+        return "floor" if self.in_tower else "reward"
+
+    def mean_score(self, network: str) -> float | None:
         """A network's competence, if a study has scored it."""
-        return next(iter(self.maybe("performance", network=network)["mean_floor"]), None)
+        return next(iter(self.maybe("performance", network=network).get(f"mean_{self.score}", ())), None)
 
     def health(self, network: str) -> str:
         """What must stand beside any show of a network's sparsity."""
-        floor, dead = self.mean_floor(network), self.row("sparsity", network=network)["dead_units"]
+        mean, dead = self.mean_score(network), self.row("sparsity", network=network)["dead_units"]
         painted, named = (self.maybe(table, network=network) for table in ("reconstruction", "class_scores"))
-        if floor is not None:
-            return f"mean floor {floor:.1f}, {dead} dead"
+        if mean is not None:
+            return f"mean {self.score} {mean:{'.1f' if self.in_tower else '.3g'}}, {dead} dead"
         if len(painted):
             return f"{painted['variance_explained'].iloc[0]:.0%} of variance repainted, {dead} dead"
         if len(named):
@@ -76,7 +86,7 @@ class Evidence:
 
     def first_recording(self) -> str:
         """The name of the recording that the pictures are from."""
-        return self.row("frames")["source"]
+        return next(iter(self.recordings), None) or self.row("frames")["source"]
 
     def pictures(self) -> Pictures:
         if self._pictures is None:

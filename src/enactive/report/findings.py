@@ -50,13 +50,18 @@ def _judge(rule: Rule, evidence: Evidence, source: str) -> Result:
 
 
 def description(evidence: Evidence, network: str) -> str:
-    """What can be said of a network that has no actions or baseline."""
+    """What can be said of a network that no published claim is judged on."""
     code = evidence.row("sparsity", network=network)
     text = (
         f"{code['active_fraction']:.1%} of its {code['units']} units are active in an average frame, "
         f"{code['units_ever_active']} ever are, and {code['dead_units']} are dead; its Gini coefficient is "
         f"{code['gini']:.3f}. {_competence(evidence, network)}"
     )
+    for row in evidence.maybe("action_association", network=network, k=published.K, status="ok").itertuples():
+        text += (
+            f" The squared correlations of its clusters with actions add up to {row.sum_of_squares:.3f}, where chance "
+            f"gives up to {row.chance:.3f}."
+        )
     pairs = evidence.maybe("cluster_labels", network=network, status="ok")
     if len(pairs):
         best = pairs.loc[pairs["r"].idxmax()]
@@ -80,13 +85,25 @@ def _pair(evidence: Evidence, source: str, table: str, **where: object) -> tuple
 
 
 def _competence(evidence: Evidence, network: str) -> str:
-    if (floor := evidence.mean_floor(network)) is not None:
-        return f"It reaches floor {floor:.1f} on average."
+    if (mean := evidence.mean_score(network)) is not None:
+        return f"It reaches floor {mean:.1f} on average." if evidence.in_tower else _reward(evidence, network)
     about = evidence.row("networks", network=network)
-    if about["role"] == "actor":
+    if about["role"] == "actor" and "tower" in evidence.recordings.get(about["source"], {}):
         highest = evidence.rows("frames", source=about["source"])["floor"].max()
         return f"Its competence was not scored; the highest floor in its recording is {highest}."
     return "Its competence is not known here, and a network that has learned nothing can be the sparsest."
+
+
+def _reward(evidence: Evidence, network: str) -> str:
+    own, random = evidence.row("performance", network=network), evidence.row("performance", network="random")
+    mean, low, high, chance = (
+        number(each, ".3g") for each in (*own[["mean_reward", "low", "high"]], random["mean_reward"])
+    )
+    side = "clearly above" if own["low"] > random["high"] else "not clearly above"
+    return (
+        f"It earns {mean} in an episode (95% interval {low} to {high}, over {own['episodes']} unseen ones), which is "
+        f"{side} a random policy's {chance}."
+    )
 
 
 def _learns(evidence: Evidence, source: str) -> Result:
@@ -94,7 +111,7 @@ def _learns(evidence: Evidence, source: str) -> Result:
     scores = evidence.rows("performance")
     baselines = scores[scores["network"].isin(["random", "untrained"])]
     text = (
-        f"On {agent['towers']} towers that it never trained on, the agent reaches floor {agent['mean_floor']:.1f} on "
+        f"On {agent['episodes']} towers that it never trained on, the agent reaches floor {agent['mean_floor']:.1f} on "
         f"average (95% interval {agent['low']:.1f} to {agent['high']:.1f})."
     )
     if baselines.empty:

@@ -16,17 +16,16 @@ AGENT = [
         "Learning curve",
         behaviour.learning,
         STUDY,
-        "Floor and reward are means over the latest 100 training episodes, so they lag behind the agent. Entropy falls "
+        "Scores are means over the latest 100 training episodes, so they lag behind the agent. Entropy falls "
         "as the policy grows more decided.",
     ),
     Section(
         "performance",
-        "Floors reached in unseen towers",
+        "Scores in unseen episodes",
         behaviour.performance,
         STUDY,
-        "Each tower is played once, and the dashed line is the mean. The interval is over towers, not over training "
-        "seeds.",
-        published="The published floors are in Unity's tower, so the two scores are not the same measure.",
+        "The dashed line is the mean. The interval is over episodes, not over training seeds.",
+        published="The published floors are in Unity's tower, and are not the same measure as any score here.",
         compare=comparisons.performance,
     ),
     Section(
@@ -42,11 +41,11 @@ AGENT = [
     ),
     Section(
         "run",
-        "Floor, reward and value through the recording",
+        "Reward and value through the recording",
         behaviour.run,
         RECORDING,
         "The value estimate is the reward that the agent still expects. Look for teeth that climb towards each large "
-        "reward, and for a sag on shaded floors. At most the first 4,000 frames are drawn.",
+        "reward, and for a sag where any shading marks a lost floor. At most 4,000 frames and 30 episodes are drawn.",
         "Figure 2",
         "The value climbs ahead of each exit and drops on floor 10, whose puzzle the agent never solved.",
     ),
@@ -132,7 +131,8 @@ CLUSTERS = [
         "Clusters and actions, near in time",
         clusters.action_bars,
         RECORDING,
-        "Each bar is one line of the figure above, averaged over lags \N{MINUS SIGN}2 to +2.",
+        "Each bar is one line of the figure above, averaged over lags \N{MINUS SIGN}2 to +2. Where rows are not "
+        "known to be in time order, it is r within a frame.",
         "Figure 4, bars",
         "The authors' code averages these five lags, although their text speaks of a window of ten frames.",
     ),
@@ -157,7 +157,7 @@ CLUSTERS = [
         "best of all clusters and lags gets by chance 19 times in 20.",
         "Figure 6",
         "One of the agent's clusters goes with level doors. The authors labelled their frames by hand; a recording's "
-        "labels come from the renderer.",
+        "labels come from the world itself.",
         comparisons.doors,
     ),
     Section(

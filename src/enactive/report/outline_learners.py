@@ -11,7 +11,8 @@ CONTROLS = [
         controls.learning,
         STUDY,
         "They start from the agent's first weights and learn from frames that it collected. A step is one frame. "
-        "Validation frames are from other towers, and the weights with the lowest validation loss are kept. A control "
+        "Validation frames are from other episodes, and the weights with the lowest validation loss are kept. A "
+        "control "
         "that stopped before it levelled off may be weaker than it could be.",
     ),
     Section(
@@ -19,7 +20,7 @@ CONTROLS = [
         "What the autoencoder repaints",
         controls.reconstructions,
         STIMULI,
-        "Evenly spaced frames of the stimulus set, from towers that it never saw. What is missing below is missing "
+        "Evenly spaced frames of the stimulus set, from episodes that it never saw. What is missing below is missing "
         "from its code. Where the encoder is not shown a frame's mean colour, that is added back.",
     ),
     Section(
@@ -27,7 +28,8 @@ CONTROLS = [
         "What the classifier recognises",
         controls.classes,
         STIMULI,
-        "Its own answers on the stimulus set. A label holds from a single pixel in a small frame, so a perfect score "
+        "Its own answers on the stimulus set. In the tower a label holds from a single pixel in a small frame, so a "
+        "perfect score "
         "is out of reach. Class weights trade precision for recall.",
         published="88.1% of its answers were right on the authors' 4,000-frame run.",
     ),
@@ -38,8 +40,9 @@ COMPARED = [
         "What a linear read-out finds",
         codes.readout,
         LABELS,
-        "A ridge regression on the code, tested on frames of other towers where towers are known. The tick is its "
-        "score with shuffled targets. Distance and direction are to the nearest door of the room, or to the nearest "
+        "A ridge regression on the code, tested on frames of other episodes where those are known. The tick is its "
+        "score with shuffled targets. In the tower, distance and direction are to the nearest door of the room, or "
+        "to the nearest "
         "one ahead.",
         published="Linear SVMs reached a mean F1 of 35% on the agent's code, 13% on the autoencoder's and 46% on the "
         "classifier's.",
@@ -103,7 +106,7 @@ COMPARED = [
         codes.silencing,
         STUDY,
         "The agent plays with a set of its visual units held at zero. Sets are chosen on the stimulus set. A set "
-        "matters in particular only if it costs more than the random one. Lines are 95% intervals over towers.",
+        "matters in particular only if it costs more than the random one. Lines are 95% intervals over episodes.",
     ),
 ]
 CONCEPTS = [

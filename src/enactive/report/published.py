@@ -29,9 +29,16 @@ PERFORMANCE: Measures = [
     ("Mean doors opened per episode", "mean_doors", ".2f", UNPUBLISHED),
     ("Mean reward per episode", "mean_reward", ".2f", UNPUBLISHED),
     ("Mean steps per episode", "mean_steps", ".0f", UNPUBLISHED),
-    ("Unseen towers", "towers", ".0f", UNPUBLISHED),
+    ("Unseen towers", "episodes", ".0f", UNPUBLISHED),
 ]
 COMPETENCE: Measures = [("Competence: mean floor reached", "mean_floor", ".2f", (MEAN_FLOOR, None))]
+REWARDS: Measures = [  # For another environment.
+    ("Mean reward per episode", "mean_reward", ".3g", UNPUBLISHED),
+    ("95% interval, from", "low", ".3g", UNPUBLISHED),
+    ("95% interval, to", "high", ".3g", UNPUBLISHED),
+    ("Mean steps per episode", "mean_steps", ".0f", UNPUBLISHED),
+    ("Unseen episodes", "episodes", ".0f", UNPUBLISHED),
+]
 SIZE: Measures = [
     ("Frames analysed", "frames", ",.0f", (RUN_FRAMES, RUN_FRAMES)),
     ("Units in the analysed code", "units", ",.0f", (256, 256)),

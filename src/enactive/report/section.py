@@ -11,7 +11,7 @@ from enactive.report.evidence import Evidence
 STUDY = "Needs a study, which trains and scores its learners"
 RECORDING = "Needs a recording, with images, actions and frames in time order"
 CHECKPOINTS = "Needs a recording that holds checkpoints from training"
-EXITS = "Needs a recording in which the agent takes an exit"
+EXITS = "Needs a recording of the tower in which the agent takes an exit"
 LABELS = "Needs labels, from a recording or from --labels"
 DOORS = "Needs a recording with the label level_door"
 CODE = "Needs analysed activations"

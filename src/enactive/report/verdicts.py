@@ -14,7 +14,12 @@ from enactive.report.player import data_url
 FIGURES = {"seeds-claims": seeds.claims, "seeds-conditions": seeds.conditions, "seeds-history": seeds.history}
 BADGES = {"held": "agrees", "not held": "differs", "inconclusive": "unknown"}
 SHARES = ("active_fraction", "dead_fraction", "pairs_1", "pairs_5", "prototype_5")
-TASKS = {"mean_floor": "floor {:.1f}", "f1": "F1 {:.2f}", "variance_explained": "{:.0%} repainted"}
+TASKS = {
+    "mean_floor": "floor {:.1f}",
+    "mean_reward": "reward {:.3g}",
+    "f1": "F1 {:.2f}",
+    "variance_explained": "{:.0%} repainted",
+}
 
 
 def shown(value: float, measure: str, signed: bool = False) -> str:
@@ -65,5 +70,7 @@ def build_verdicts(evidence: Evidence) -> tuple[str, dict[str, bytes]]:
         badges=BADGES,
         meanings=seeds.MEANINGS,
         shown=shown,
+        whose=seeds.WHOSE,
+        in_tower=evidence.in_tower,
     )
     return page, figures

@@ -7,31 +7,33 @@ from typing import Any, get_args
 import pandas as pd
 
 from enactive.data.files import claim
+from enactive.data.inputs import Inputs, Labels, read_sources
 from enactive.data.results import (
     REPORT,
     VERSION,
     is_analysed,
     write_results,
 )
-from enactive.data.sources import Source, read_sources
-from enactive.workflows.comparisons import comparison_jobs, concept_jobs
+from enactive.data.sources import Source
+from enactive.workflows.comparisons import NoConcepts, comparison_jobs, concept_jobs
 from enactive.workflows.pictures import choose_pictures
-from enactive.workflows.pieces import Pieces, gather
+from enactive.workflows.pieces import Pieces, gather, omitted
 from enactive.workflows.presets import REPEATS, Protocol
-from enactive.workflows.report import report
+from enactive.workflows.report import figures, report
 from enactive.workflows.tabulate import paper_jobs, roster
 
-__all__ = ["REPORT", "analyze", "concepts", "is_analysed", "write_analysis"]
+__all__ = ["REPORT", "analyze", "concepts", "figures", "is_analysed", "write_analysis"]
 
 MOST_REPEATS = 1000
 
 
-def analyze(files: Sequence[Path | str], out: Path | str, labels: Path | str | None = None) -> dict[str, pd.DataFrame]:
-    """Analyse recordings or .npy activations into the folder `out`, report on them, and return the tables by name.
+def analyze(files: Inputs, out: Path | str, labels: Labels = None, *, ordered: bool = False) -> dict[str, pd.DataFrame]:
+    """Analyse recordings or activations into the folder `out`, report on them, and return the tables by name.
 
-    `out` must be new, empty, or the result of analysing the same files. These are read afresh every time.
+    `out` must be new, empty, or the result of analysing the same files. These are read afresh every time. `files`
+    may also map names to arrays, and `labels` may be a DataFrame. `ordered` says that its rows are successive steps.
     """
-    sources, folder = read_sources(files, labels), Path(out)
+    sources, folder = read_sources(files, labels, ordered), Path(out)
     with claim(folder, "analysis", VERSION, _files(sources)):
         tables = _write(folder, [*paper_jobs(sources), *comparison_jobs(sources)], sources, sources)
         report(folder)
@@ -39,9 +41,9 @@ def analyze(files: Sequence[Path | str], out: Path | str, labels: Path | str | N
 
 
 def concepts(
-    files: Sequence[Path | str],
+    files: Inputs,
     out: Path | str,
-    labels: Path | str | None = None,
+    labels: Labels = None,
     protocol: Protocol = "held-out",
     *,
     repeats: int = REPEATS,
@@ -63,13 +65,19 @@ def concepts(
     return tables
 
 
-def write_analysis(recording: Path, folder: Path, stimuli: Path | None = None) -> None:
+def write_analysis(recording: Path, folder: Path, stimuli: Path | None = None, notes: Pieces | None = None) -> None:
     """Save all that `report` needs into a folder that the caller holds. `is_analysed` is true once this has ended.
 
     The paper's analyses read the recording; the comparisons of networks and the concepts read the stimulus set.
     """
     recorded, compared = read_sources([recording]), read_sources([stimuli]) if stimuli else []
-    jobs = [*paper_jobs(recorded), *comparison_jobs(compared), *concept_jobs(compared, "held-out", REPEATS, True)]
+    jobs = [*paper_jobs(recorded), *comparison_jobs(compared), notes or iter(())]
+    try:
+        jobs += concept_jobs(compared, "held-out", REPEATS, True)
+    except NoConcepts:
+        jobs.append(
+            iter([omitted(compared[0].path.name, "concepts", "no label is in enough frames of enough episodes")])
+        )
     _write(folder, jobs, recorded, compared)
 
 
@@ -81,6 +89,8 @@ def _write(
     folder: Path, jobs: list[Pieces], sources: Sequence[Source], compared: Sequence[Source]
 ) -> dict[str, pd.DataFrame]:
     tables = gather([roster(sources), *jobs])
-    recordings = {source.path.name: source.behaviour.about for source in sources if source.behaviour}
+    recordings = {
+        source.path.name: source.behaviour.about for source in sources if source.behaviour and source.recorded
+    }
     write_results(folder, tables, choose_pictures(sources, compared, tables), recordings)
     return tables

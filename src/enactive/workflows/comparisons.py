@@ -7,11 +7,15 @@ import numpy as np
 import pandas as pd
 
 from enactive.analysis import concepts, dimension, invariance, readout, selectivity, similarity, tasks
-from enactive.data.sources import ANALYSED_LAYER, PIXELS, Network, Source
+from enactive.data.sources import PIXELS, Network, Source
 from enactive.workflows.pieces import Pieces, keyed, omitted
 
 NOT_A_CONCEPT = "no_door"
 MOST_CONCEPT_UNITS = 4096
+
+
+class NoConcepts(ValueError):
+    """No label is shown often enough, and lacked often enough, to be learned."""
 
 
 def comparison_jobs(sources: Sequence[Source]) -> Iterator[Pieces]:
@@ -23,12 +27,12 @@ def comparison_jobs(sources: Sequence[Source]) -> Iterator[Pieces]:
     # Arrays of one length are taken to describe the same frames, as one table of labels does.
     alike: dict[object, list[Network]] = defaultdict(list)
     for source in sources:
-        alike[source.frames if source.towers is None else source.path] += source.networks
+        alike[source.path if source.recorded else source.frames] += source.networks
     yield from (_similarity(networks) for networks in alike.values())
 
 
 def _groups(source: Source) -> np.ndarray:
-    """What a split must keep together: a tower's frames, or nothing where that is not known."""
+    """What a split must keep together: a tower's or an episode's frames, or nothing where that is not known."""
     return np.arange(source.frames) if source.towers is None else source.towers
 
 
@@ -64,11 +68,7 @@ def _shifts(shifts: dict[str, dict[str, np.ndarray]], source: Source) -> Pieces:
 
 
 def _similarity(networks: Sequence[Network]) -> Pieces:
-    codes = {
-        (network.name, layer): code
-        for network in networks
-        for layer, code in (network.other_layers | {ANALYSED_LAYER: network.code}).items()
-    }
+    codes = {(network.name, layer): code for network in networks for layer, code in network.layers.items()}
     if len(codes) > 1:
         yield "similarity", similarity.similarity(codes)
 
@@ -79,15 +79,17 @@ def concept_jobs(sources: Sequence[Source], protocol: str, repeats: int, sweep: 
     for source in sources:
         labels = {name: shown for name, shown in source.labels.items() if name != NOT_A_CONCEPT}
         if not labels:
-            raise ValueError(f"{source.path} has no labels to learn concepts from; give a table with --labels")
+            raise NoConcepts(f"{source.path} has no labels to learn concepts from; give a table with --labels")
         splits, usable = concepts.plan(labels, _groups(source), protocol, repeats)
         sides = (
-            "" if protocol == "published" else f" in each half of the {'frames' if source.towers is None else 'towers'}"
+            ""
+            if protocol == "published"
+            else f" in each half of the {'frames' if source.towers is None else 'towers or episodes'}"
         )
         reason = f"it needs {concepts.USUAL} frames with it and {concepts.USUAL} without{sides}"
         if not usable:
-            advice = "" if source.towers is None else ". `enactive stimuli` makes a set that has them"
-            raise ValueError(f"{source.path} has no label that can be learned as a concept: {reason}{advice}")
+            advice = ". `enactive stimuli` makes a set that has them" * bool(source.recorded and source.behaviour)
+            raise NoConcepts(f"{source.path} has no label that can be learned as a concept: {reason}{advice}")
         jobs += [
             iter([omitted(source.path.name, f"the concept {name}", reason)]) for name in labels if name not in usable
         ]

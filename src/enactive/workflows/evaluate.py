@@ -1,4 +1,4 @@
-"""`enactive evaluate`: how well a run's network does its own task, in towers that it has not seen."""
+"""`enactive evaluate`: how well a run's network does its own task, in towers or episodes that it has not seen."""
 
 from collections.abc import Sequence
 from itertools import islice
@@ -11,20 +11,22 @@ import pandas as pd
 from gymnasium.vector import AutoresetMode
 
 from enactive.analysis.performance import performance
-from enactive.data.sources import read_sources
+from enactive.data.sources import read_recording
 from enactive.learning.agent import Agent
 from enactive.learning.network import Network
 from enactive.learning.player import Player
 from enactive.tower.doors import open_doors, puzzles_here
 from enactive.workflows.comparisons import task_scores
+from enactive.workflows.own.play import scores
 from enactive.workflows.presets import TOWERS, Device
 from enactive.workflows.progress import progress
 from enactive.workflows.runs import EVALUATION_TOWERS, Run, make_envs, unseen_towers
 from enactive.workflows.stimuli import stimuli
+from enactive.workflows.world import MOST_STEPS
 
 MAX_TOWERS = 10_000
 AT_ONCE = 100
-MAX_STEPS = 30_000  # Reached only with the clock off.
+PUZZLES = ["puzzles_met", "puzzles_solved"]
 
 
 def check_towers(towers: int) -> None:
@@ -47,7 +49,7 @@ def evaluate(
     if len(silence):
         raise ValueError(f"{run} holds a {opened.learner}, which has no behaviour for silenced units to change")
     with TemporaryDirectory() as folder:
-        (source,) = read_sources([stimuli(run, Path(folder) / "stimuli.h5", device=device)])
+        source = read_recording(stimuli(run, Path(folder) / "stimuli.h5", device=device))
     return {
         name: rows.assign(network=opened.name)[["network", *rows]]
         for name, rows in task_scores(source.networks[0], source)
@@ -60,13 +62,22 @@ def baselines(run: Run) -> dict[str, Network | None]:
 
 def score(run: Run, players: dict[str, Network | None], towers: int, **settings: Any) -> dict[str, pd.DataFrame]:
     """One episode for each player in each tower of the run's world, sampling actions as in training. None is random."""
-    numbers, played = list(islice(unseen_towers(run.config, EVALUATION_TOWERS), towers)), []
+    config, played = run.config, []
+    numbers = list(islice(unseen_towers(config, EVALUATION_TOWERS), towers))
     for name, network in players.items():
         for start in range(0, towers, AT_ONCE):
-            table = _play(run, name, network, numbers[start : start + AT_ONCE], settings)
-            played.append(table.assign(network=name, seed=run.config.seed)[["network", "seed", *table]])
+            some = numbers[start : start + AT_ONCE]
+            table = (
+                _play(run, name, network, some, settings)
+                if config.in_tower
+                else scores(config, name, network, some, config.seed)
+            )
+            played.append(table.assign(network=name, seed=config.seed)[["network", "seed", *table]])
     episodes = pd.concat(played, ignore_index=True)
-    return {"performance": performance(episodes), "episodes": episodes}
+    means = performance(episodes.drop(columns=PUZZLES, errors="ignore"), config.score)
+    if config.in_tower:
+        means = means.assign(low=means["low"].clip(0)).join(episodes.groupby("network")[PUZZLES].sum(), on="network")
+    return {"performance": means, "episodes": episodes}
 
 
 def _play(run: Run, name: str, network: Network | None, towers: list[int], settings: dict[str, Any]) -> pd.DataFrame:
@@ -77,9 +88,9 @@ def _play(run: Run, name: str, network: Network | None, towers: list[int], setti
     rewards, running = np.zeros(count), np.ones(count, bool)
     steps, doors, most_open = np.zeros((3, count), int)
     player = Player(network, count) if isinstance(network, Agent) else None
-    puzzles: dict[str, set[tuple]] = {"puzzles_met": set(), "puzzles_solved": set()}
+    puzzles: dict[str, set[tuple]] = {name: set() for name in PUZZLES}
     with progress("Evaluating", count) as show:
-        while running.any() and steps.max() < MAX_STEPS:
+        while running.any() and steps.max() < MOST_STEPS:
             actions = random.integers(branches, size=(count, len(branches)))
             if player:
                 seen = {part: values[running] for part, values in observation.items()}
@@ -98,4 +109,4 @@ def _play(run: Run, name: str, network: Network | None, towers: list[int], setti
             show(int(terminated.sum()), name)
     columns = {"floor": info["current_floor"], "doors": doors, "reward": rewards.round(6), "steps": steps}
     columns |= {name: np.bincount([each[0] for each in found], minlength=count) for name, found in puzzles.items()}
-    return pd.DataFrame({"tower": towers, **columns})
+    return pd.DataFrame({"episode": towers, **columns})

@@ -11,7 +11,7 @@ from enactive.tower.doors import nearest_door
 from enactive.tower.moment import Moment
 from enactive.tower.rules import TILE
 from enactive.tower.state import Theme
-from enactive.workflows.presets import World
+from enactive.workflows.world import World
 
 MOMENTS, PER_TOWER, SHOWN = 384, 2, 4
 NOISE_VARIANCE = 0.005  # The paper's, on pixels from 0 to 1.

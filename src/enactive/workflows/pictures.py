@@ -16,7 +16,7 @@ CLIP_FRAMES = 300
 def choose_pictures(
     sources: Sequence[Source], compared: Sequence[Source], tables: Mapping[str, pd.DataFrame]
 ) -> Pictures | None:
-    first = next((source for source in sources if source.behaviour), None)
+    first = next((source for source in sources if source.behaviour and source.recorded), None)
     pictures = _pictures(first, tables["cluster_examples"]) if first else None
     if changed := next((source for source in compared if source.pixel_shifts), None):
         pictures = replace(pictures or Pictures([], {}, {}), plates=_plates(changed))

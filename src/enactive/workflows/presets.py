@@ -11,9 +11,9 @@ from enactive.learning.config import WEIGHTS as WEIGHTS
 from enactive.learning.config import Control as Control
 from enactive.learning.config import ControlRecipe, Encoding, Recipe, YokedRecipe
 from enactive.learning.config import Device as Device
-from enactive.tower.rules import FIRST_PUZZLE, MAX_IMAGE_SIZE, MIN_IMAGE_SIZE
-from enactive.tower.settings import Choices
+from enactive.tower.rules import FIRST_PUZZLE
 from enactive.tower.settings import TowerSettings as TowerSettings
+from enactive.workflows.world import World
 
 Preset = Literal["quick", "standard", "paper"]
 Single = Literal["quick", "paper"]  # The studies of one seed.
@@ -22,29 +22,6 @@ Protocol = Literal["held-out", "published"]
 RUN_KIND, RUN_VERSION = "run", 1
 FRAMES, TOWERS, PER_LABEL, REPEATS = 4000, 100, 250, 100  # To record, to evaluate on, of stimuli, of concept draws.
 BLOCK_TRIALS = 36  # Of each spatial task at each time limit.
-MAX_IMAGE_BYTES = 16 << 30
-
-
-class World(Choices):
-    env: Literal["enactive/Tower-v0"] = "enactive/Tower-v0"
-    """The environment."""
-    image_size: int = Field(168, ge=MIN_IMAGE_SIZE, le=MAX_IMAGE_SIZE)
-    """Pixels along each side of what the network sees."""
-    tower: TowerSettings = TowerSettings(rewards="paper")
-
-    def check_images(self, count: int, what: str) -> Self:
-        needed = count * self.image_size**2 * 3
-        if needed > MAX_IMAGE_BYTES:
-            limit = MAX_IMAGE_BYTES >> 30
-            raise ValueError(f"{what} of {self.image_size} px take {needed >> 30} GiB; the limit is {limit} GiB")
-        return self
-
-    def changed(self, changes: Mapping[str, Any]) -> Self:
-        """With some fields changed. Those of `tower`, given as a dict, are laid over the ones here."""
-        tower = self.tower.changed(dict(changes.get("tower", {})))
-        if tower.floor_file:
-            tower = tower.changed({"floor_file": tower.floor_file.resolve()})
-        return type(self)(**{**dict(self), **changes, "tower": tower})
 
 
 class RunConfig(World, Recipe):
@@ -83,6 +60,8 @@ class YokedConfig(RunConfig, YokedRecipe):
     def _can_replay(self) -> Self:
         if self.practice_floors:
             raise ValueError("a learner cannot be yoked to an agent that has practice_floors")
+        if self.yoke == "shuffled" and not self.in_tower:
+            raise ValueError(f"a shuffled yoke would need {self.batch:,} copies of {self.env}; only the tower has it")
         return self
 
 
@@ -147,6 +126,8 @@ def yoked_config(learner: str, actor: RunConfig, changes: Mapping[str, Any]) -> 
     config = YokedConfig().changed({**inherited, **changes})
     if learner not in ("agent", "autoencoder", "classifier"):
         raise ValueError(f"a {learner} cannot be yoked; an agent, an autoencoder or a classifier can")
+    if learner == "classifier" and not actor.in_tower:
+        raise ValueError("a classifier can be yoked only in the tower, whose labels are known beforehand")
     if learner != "agent" and config.yoke not in ("replayed", "shuffled"):
         raise ValueError(f"the yoke of the {learner} is {config.yoke!r}; it must be 'replayed' or 'shuffled'")
     return config
@@ -177,7 +158,7 @@ def agent_config(run: Path) -> RunConfig:
 def departures(config: RunConfig) -> list[dict[str, str]]:
     """Each setting that is not the paper's, with both values."""
     paper = PRESETS["paper"]
-    idle = CURIOSITY_FIELDS if config.motive == "tower" else set()
+    idle = CURIOSITY_FIELDS if config.motive == "reward" else set()
     here, there = (
         each.model_dump(exclude={"seed", "tower", "keep_trail", "yoke", *idle}) | dict(each.tower)
         for each in (config, paper)

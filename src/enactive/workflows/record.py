@@ -15,10 +15,11 @@ from enactive.learning.network import Network
 from enactive.learning.player import Player
 from enactive.tower.doors import door_targets
 from enactive.tower.expert import Expert
-from enactive.tower.rules import ACTIONS
+from enactive.workflows.own import play
+from enactive.workflows.own.labels import label_columns
 from enactive.workflows.presets import FRAMES, PRESETS, ControlConfig, Device, RunConfig, departures
 from enactive.workflows.progress import progress
-from enactive.workflows.runs import RECORDING_TOWERS, Run, networks_of, open_runs, unseen_towers
+from enactive.workflows.runs import RECORDING_TOWERS, Run, describe_world, networks_of, open_runs, unseen_towers
 
 MIN_FRAMES, MAX_FRAMES = 100, 1_000_000
 PREVIEW_FRAMES, PREVIEW_SIZE = 300, 256
@@ -35,16 +36,19 @@ def record(
 ) -> Path:
     """Write a new HDF5 recording (docs/formats.md) and return its path.
 
-    The first run acts, or the scripted expert if that run cannot. All the runs' networks see the frames.
+    The first run acts, or else the tower's expert or a random policy. All the runs' networks see the frames.
     """
     check_frames(frames)
     named = open_runs(runs, device)
     (actor, opened), networks = next(iter(named.items())), networks_of(named)
-    moments = _play(opened.config, opened.network, frames, PREVIEW_FRAMES)
     players = {name: Player(network, 1) for name, network in networks.items() if isinstance(network, Agent)}
     stride, kept, episode = -(-frames // HISTORY_FRAMES), [], -1
     with write_recording(Path(out), _about(actor, opened)) as writer, progress("Recording", frames) as show:
-        for start, arrays in zip(range(0, frames, BATCH), _batches(moments), strict=True):
+        for start, arrays in zip(
+            range(0, frames, BATCH),
+            _batches(opened.config, opened.network, frames, PREVIEW_FRAMES, writer),
+            strict=True,
+        ):
             seen = {"image": arrays["images"], "vector": arrays["vectors"]}
             seen["fresh"], episode = np.diff(arrays["episode"], prepend=episode) > 0, arrays["episode"][-1]
             for name, network in networks.items():
@@ -59,26 +63,32 @@ def record(
 
 
 def record_frames(config: RunConfig, agent: Network | None, out: Path, frames: int) -> None:
-    """A recording with no activations, of an agent or else of the expert."""
-    with write_recording(out, {"actor": "agent" if agent else "expert", "action_names": ACTIONS}) as writer:
-        for arrays in _batches(_play(config, agent, frames, 0)):
+    """A recording with no activations, of an agent or else of the `stand_in`."""
+    with write_recording(out, {"actor": "agent" if agent else config.stand_in, **describe_world(config)}) as writer:
+        for arrays in _batches(config, agent, frames, 0, writer):
             writer.append(arrays)
 
 
-def _batches(moments: Iterator[dict[str, Any]]) -> Iterator[dict[str, np.ndarray]]:
+def _batches(
+    config: RunConfig | ControlConfig, agent: Network | None, frames: int, previews: int, writer: RecordingWriter
+) -> Iterator[dict[str, np.ndarray]]:
+    """Another environment's labels are not all known until the end, so they go straight to the `writer` then."""
+    random = np.random.default_rng([config.seed, RECORDING_TOWERS])
+    shown: list[frozenset[str]] = []
+    moments = (
+        _play(config, agent, frames, previews, random)
+        if config.in_tower
+        else play.moments(config, agent, RECORDING_TOWERS, frames, random)
+    )
     while rows := list(islice(moments, BATCH)):
+        shown += [row.pop("labels") for row in rows if "labels" in row]
         yield {name: np.array([row[name] for row in rows if name in row]) for name in rows[0]}
+    writer.append({f"labels/{name}": column for name, column in label_columns(shown, config.labels_from).items()})
 
 
 def _about(name: str, run: Run) -> dict[str, Any]:
-    config = run.config
-    about = {
-        "actor": name if isinstance(run.network, Agent) else "expert",
-        "seed": config.seed,
-        "steps": run.about["step"],
-        "action_names": ACTIONS,
-        "tower": {"env": config.env, "image_size": config.image_size, **config.tower.model_dump(mode="json")},
-    }
+    config, actor = run.config, name if isinstance(run.network, Agent) else run.config.stand_in
+    about = {"actor": actor, "seed": config.seed, "steps": run.about["step"], **describe_world(config)}
     if not isinstance(config, RunConfig):
         return about
     matching = [name for name, preset in PRESETS.items() if departures(preset) == departures(config)]
@@ -86,10 +96,10 @@ def _about(name: str, run: Run) -> dict[str, Any]:
 
 
 def _play(
-    config: RunConfig | ControlConfig, agent: Network | None, frames: int, previews: int
+    config: RunConfig | ControlConfig, agent: Network | None, frames: int, previews: int, random: np.random.Generator
 ) -> Iterator[dict[str, Any]]:
     """A row for each frame: what was seen, the action chosen there, and what came of it."""
-    expert, random = Expert(), np.random.default_rng([config.seed, RECORDING_TOWERS])
+    expert = Expert()
     keywords = {"image_size": config.image_size, "video_size": PREVIEW_SIZE, "labels": True, **dict(config.tower)}
     env: Any = gymnasium.make(config.env, render_mode="rgb_array", **keywords)
     towers, episode, terminated = unseen_towers(config, RECORDING_TOWERS), -1, True
@@ -130,5 +140,7 @@ def _write_history(writer: RecordingWriter, run: Run, frames: dict[str, np.ndarr
     for path in run.snapshots():
         network, about = run.load(path)
         code = capture(network, frames, ["layers/visual"])["layers/visual"]
-        stage = {"step": about["step"], "mean_floor": about.get("mean_floor", np.nan), "layers/visual": code}
+        stage = {name: about.get(name, np.nan) for name in ("step", "mean_floor", "mean_reward")} | {
+            "layers/visual": code
+        }
         writer.append({f"history/{name}": np.array([value]) for name, value in stage.items()})

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 import gymnasium
+from gymnasium.vector import AutoresetMode
 
 from enactive.data.sources import MOST_NETWORKS, PIXELS, UNTRAINED
 from enactive.learning.agent import Agent
@@ -14,13 +15,15 @@ from enactive.learning.controls import Autoencoder, Classifier
 from enactive.learning.hardware import choose_device
 from enactive.learning.network import Network
 from enactive.learning.training import SNAPSHOTS, WEIGHTS
-from enactive.learning.weights import load_weights
+from enactive.learning.weights import load_weights, read_tensors
 from enactive.tower.interface import Interface
-from enactive.tower.labels import LABELS
-from enactive.workflows.presets import ControlConfig, Device, RunConfig, World, YokedConfig, read_config
+from enactive.tower.rules import ACTIONS
+from enactive.workflows.own.env import OwnEnvs, sample_env
+from enactive.workflows.presets import ControlConfig, Device, RunConfig, YokedConfig, read_config
+from enactive.workflows.world import World
 
-AGENT_NAMES = {"tower": "agent", "curiosity": "curious", "both": "agent_and_curious"}
-# Numbered towers, which no agent trains in. Each use has its own, so none meets a tower that another has seen.
+AGENT_NAMES = {"reward": "agent", "curiosity": "curious", "both": "agent_and_curious"}
+# Numbered towers, or seeds of episodes, which no agent trains in. Each use has its own, so that none meets another's.
 EVALUATION_TOWERS, RECORDING_TOWERS, STIMULUS_TOWERS, CONTROL_TOWERS = 1001, 20_001, 30_001, 40_001
 
 
@@ -33,13 +36,47 @@ def unseen_towers(config: World, first: int) -> Iterator[int]:
     return (tower for tower in count(first) if tower != config.tower.tower_seed)
 
 
-def build_network(learner: str, config: RunConfig | ControlConfig) -> Network:
-    interface, shape = Interface(image_size=config.image_size), (config.image_size, config.image_size, 3)
+def training_envs(config: RunConfig, worlds: int, threads: int | None, **keywords: Any) -> Any:
+    """`threads` and `keywords` are the tower's."""
+    if config.in_tower:
+        return make_envs(config, worlds, autoreset_mode=AutoresetMode.SAME_STEP, threads=threads, **keywords)
+    config.check_images(config.batch, "envs x horizon images", sample_env(config).observations.shape)
+    return OwnEnvs(config, worlds, config.discount)
+
+
+def check_world(config: RunConfig | ControlConfig) -> None:
+    """Try the world and the encoder, so that a bad one claims no folder."""
+    if config.in_tower:
+        make_envs(config, 1, pixels=False).reset()
+    build_network("agent", config)
+
+
+def spaces_of(config: World) -> tuple[Any, Any]:
+    """Of observations and of actions, as the learners see them."""
+    if config.in_tower:
+        interface = Interface(image_size=config.image_size)
+        return interface.observation_space(), interface.action_space()
+    env = sample_env(config)
+    return env.observations.space, env.actions.space
+
+
+def describe_world(config: World) -> dict[str, Any]:
+    """What a recording says of it."""
+    if config.in_tower:
+        settings = {"env": config.env, "image_size": config.image_size, **config.tower.model_dump(mode="json")}
+        return {"action_names": ACTIONS, "tower": settings}
+    env, settings = sample_env(config), config.world.model_dump(mode="json", exclude={"tower"})
+    seen = {"colours": env.observations.colours, "unused": env.observations.unused}
+    return {"action_names": env.actions.names, **settings, **seen}
+
+
+def build_network(learner: str, config: RunConfig | ControlConfig, labels: Sequence[str] = ()) -> Network:
+    observations, actions = spaces_of(config)
     if learner == "autoencoder":
-        return Autoencoder(shape, config)
+        return Autoencoder(observations["image"].shape, config)
     if learner == "classifier":
-        return Classifier(shape, len(LABELS), config)
-    return Agent.for_spaces(interface.observation_space(), interface.action_space(), config)
+        return Classifier(observations["image"].shape, labels, config)
+    return Agent.for_spaces(observations, actions, config)
 
 
 class Run:
@@ -75,8 +112,9 @@ class Run:
         return [*sorted({first, *first.parent.glob("[0-9]*.safetensors")}), self.folder / WEIGHTS]
 
     def load(self, path: Path) -> tuple[Network, dict[str, Any]]:
-        network = build_network(self.learner, self.config)
-        about = load_weights(network, path)
+        tensors, about = read_tensors(path)
+        network = build_network(self.learner, self.config, about.get("labels", ()))
+        load_weights(network, tensors, path)
         return network.to(self.device), about
 
 
@@ -91,6 +129,10 @@ def open_runs(folders: Path | str | Sequence[Path | str], device: Device) -> dic
         if (size := run.config.image_size) != (first := runs[0].config.image_size):
             raise ValueError(
                 f"{runs[0].folder} sees {first} px and {run.folder} {size} px, so they can share no frames"
+            )
+        if run.config.env != runs[0].config.env or spaces_of(run.config) != spaces_of(runs[0].config):
+            raise ValueError(
+                f"{runs[0].folder} and {run.folder} are from different worlds, so they can share no frames"
             )
         name = run.name if [each.name for each in runs].count(run.name) == 1 else run.folder.resolve().name
         if name in (*named, UNTRAINED, PIXELS):

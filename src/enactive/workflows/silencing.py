@@ -14,15 +14,16 @@ MOST_TOWERS = 24
 
 def silencing(run: Run, stimuli: Source, towers: int) -> pd.DataFrame:
     """The units are chosen on the stimulus set, and every condition plays the same unseen towers."""
+    in_tower = run.config.in_tower
     code = next(network.code for network in stimuli.networks if network.name == run.name)
-    sets = {"intact": np.zeros(0, int), **chosen_units(code, ~stimuli.labels["no_door"])}
+    sets = {"intact": np.zeros(0, int), **chosen_units(code, {"door": ~stimuli.labels["no_door"]} if in_tower else {})}
     players = {name: run.network.silenced(units.tolist()) for name, units in sets.items()}
     towers = min(towers, MOST_TOWERS)
     played = [score(run, {**players}, towers)["episodes"]]
-    if (theme := unseen_theme(run.config)) is not None:
+    if in_tower and (theme := unseen_theme(run.config)) is not None:
         played.append(
             score(run, {"unseen theme": run.network}, towers, visual_theme=0, default_theme=int(theme))["episodes"]
         )
-    table = behaviour_changes(pd.concat(played).rename(columns={"network": "condition"}), "intact")
+    table = behaviour_changes(pd.concat(played).rename(columns={"network": "condition"}), "intact", run.config.score)
     units = [" ".join(map(str, sorted(sets.get(name, [])))) for name in table["condition"]]
     return table.assign(network=run.name, silenced_units=units)[["network", *table, "silenced_units"]]

@@ -8,7 +8,7 @@ import pandas as pd
 
 from enactive.data.files import claim
 from enactive.data.results import REPORT
-from enactive.data.sources import read_sources
+from enactive.data.sources import read_recording
 from enactive.data.tables import table_path, write_table
 from enactive.learning.agent import Agent
 from enactive.learning.hardware import choose_device, using_threads
@@ -16,6 +16,7 @@ from enactive.learning.network import Network
 from enactive.learning.training import METRICS
 from enactive.workflows.analyze import is_analysed, write_analysis
 from enactive.workflows.evaluate import baselines, check_towers, score
+from enactive.workflows.pieces import omitted
 from enactive.workflows.presets import (
     FRAMES,
     LEARNERS,
@@ -33,10 +34,11 @@ from enactive.workflows.presets import (
 from enactive.workflows.progress import say
 from enactive.workflows.record import check_frames, record
 from enactive.workflows.report import report
-from enactive.workflows.runs import AGENT_NAMES, Run, make_envs, open_runs
+from enactive.workflows.runs import AGENT_NAMES, Run, check_world, open_runs
 from enactive.workflows.silencing import silencing
 from enactive.workflows.stimuli import check_per_label, stimuli
-from enactive.workflows.train import control_trainer, train_agent
+from enactive.workflows.train import Unlabelled, control_trainer, train_agent
+from enactive.workflows.world import World
 
 KIND, VERSION = "study", 1
 SCORES = ("learning", "performance", "episodes")
@@ -62,13 +64,13 @@ def study(
     if preset not in LEARNERS:
         many = "`replicate` in enactive.workflows.replication.study runs standard or a file"
         raise ValueError(f"a study of one seed is quick or paper, not {preset!r}; {many}")
-    config, folder = configure(preset, changes), Path(out)
+    config, folder = configure(preset, changes).allowed(), Path(out)
     control, others = _control(preset, config, controls or {}), _others(preset, config, learners)
     check_frames(frames)
     check_towers(towers)
     check_per_label(per_label)
     choose_device(device)
-    make_envs(config, 1, pixels=False).reset()  # A bad floor file must not claim the folder.
+    check_world(config)
     settings = {
         "agent": config.model_dump(mode="json"),
         "learners": others,
@@ -83,7 +85,8 @@ def study(
     with using_threads(threads), claim(folder, KIND, VERSION, settings):
         missing = [table for table in (*SCORES, "silencing") if not table_path(folder, table).exists()]
         if missing or not is_analysed(folder):
-            _train(runs, preset, config, control, device, threads)
+            left_out = _train(runs, preset, config, control, device, threads)
+            runs = {learner: run for learner, run in runs.items() if learner not in left_out}
             opened = open_runs(list(runs.values()), device)
             if not stimulus_set.exists():
                 stimuli(list(runs.values()), stimulus_set, per_label, device=device)
@@ -91,12 +94,13 @@ def study(
                 for table, rows in _scores(opened, towers).items():
                     write_table(folder, table, rows)
             if "silencing" in missing:
-                write_table(folder, "silencing", silencing(opened[name], read_sources([stimulus_set])[0], towers))
+                write_table(folder, "silencing", silencing(opened[name], read_recording(stimulus_set), towers))
             if not is_analysed(folder):
                 if not recording.exists():
                     record(list(runs.values()), recording, frames, device=device)
                 say("Analysing")
-                write_analysis(recording, folder, stimulus_set)
+                notes = (omitted(learner, "its code", reason) for learner, reason in left_out.items())
+                write_analysis(recording, folder, stimulus_set, notes)
         if missing or not (folder / REPORT).exists():
             say("Writing the report")
             report(folder)
@@ -104,7 +108,7 @@ def study(
 
 
 def _control(preset: str, config: RunConfig, changes: Mapping[str, Any]) -> ControlConfig:
-    if fixed := {"image_size", "tower", "env"} & set(changes):
+    if fixed := set(World.model_fields) & set(changes):
         raise ValueError(f"a study's controls share the agent's {fixed.pop()}; change it for the whole study")
     return matched_control(preset, config).changed(changes)
 
@@ -124,15 +128,21 @@ def _train(
     control: ControlConfig,
     device: Device,
     threads: int | None,
-) -> None:
+) -> dict[str, str]:
+    """Returns the learners that had to be left out, and why."""
     first, *others = runs
+    left_out: dict[str, str] = {}
     train_agent(runs[first], preset, device=device, threads=threads, **dict(config))
     train_control = control_trainer(control, Run(runs[first], device), device)
     for name in others:
         if name == "curious":
             train_agent(runs[name], preset, device=device, threads=threads, **dict(config) | {"motive": "curiosity"})
         else:
-            train_control(name, runs[name])  # type: ignore[arg-type]
+            try:
+                train_control(name, runs[name])  # type: ignore[arg-type]
+            except Unlabelled as reason:
+                say(left_out.setdefault(name, str(reason)))
+    return left_out
 
 
 def _scores(runs: dict[str, Run], towers: int) -> dict[str, pd.DataFrame]:

@@ -7,7 +7,7 @@ import pandas as pd
 
 from enactive.analysis import OK, actions, association, clusters, embedding, geometry, sparsity, values
 from enactive.analysis.clusters import PAPER_K
-from enactive.data.sources import ANALYSED_LAYER, Behaviour, History, Network, Source
+from enactive.data.sources import Behaviour, History, Network, Source
 from enactive.workflows.pieces import Pieces, keyed, omitted
 
 
@@ -34,14 +34,24 @@ def _frames(source: Source) -> Pieces:
     for column in source.ignored_columns:
         yield omitted(name, f"the column {column}", "it holds no label values, such as 0 and 1")
     if not source.labels:
-        yield omitted(name, "labels", "no labels were given (--labels)")
+        yield omitted(
+            name,
+            "labels",
+            "its frames have none (see --labels-from)" if source.recorded else "no labels were given (--labels)",
+        )
     if run is None:
         yield omitted(name, "behaviour", "it has no actions, and its rows may not be in time order")
         return
-    if run.history is None:
+    if run.disorder:
+        yield omitted(name, "lags", run.disorder)
+    if not run.branches:
+        yield omitted(name, "actions", "its table has no column `action`")
+        return
+    if run.history is None and source.recorded:
         yield omitted(name, "sparsity over training", "the recording holds no checkpoints")
-    if not run.exits.any():
-        yield omitted(name, "value around exits", "the agent took no exit in the recording")
+    if not run.exits.any() and source.recorded:
+        reason = "the agent took no exit in the recording" if run.in_tower else "only the tower has exits"
+        yield omitted(name, "value around exits", reason)
     combinations, rows = actions.action_combinations(run.actions, run.branches)
     yield "action_frequencies", actions.action_frequencies(run.actions, run.branches)
     yield "action_combinations", combinations
@@ -64,7 +74,7 @@ def _map(network: Network) -> Pieces:
 
 def _code(network: Network, source: Source) -> Pieces:
     code, run = network.code, source.behaviour
-    yield from _sparsity(network, ANALYSED_LAYER if source.towers is not None else "activations")
+    yield from _sparsity(network)
     clusterings = clusters.k_means(code)
     found = clusterings[PAPER_K]
     yield "choice_of_k", clusters.choice_of_k(code, clusterings)
@@ -76,8 +86,9 @@ def _code(network: Network, source: Source) -> Pieces:
     if run is None:
         return
     yield "cluster_examples", clusters.cluster_examples(code, found)
-    yield from _against_actions(code, clusterings, run)
-    if source.labels:
+    if run.branches:
+        yield from _against_actions(code, clusterings, run)
+    if source.labels and not run.disorder:
         yield from _against_time("label", found, source.labels, run)
     if network.values is not None:
         yield from _values(network.values, run)
@@ -85,10 +96,10 @@ def _code(network: Network, source: Source) -> Pieces:
         yield from _history(run.history)
 
 
-def _sparsity(network: Network, analysed_layer: str) -> Pieces:
+def _sparsity(network: Network) -> Pieces:
     yield "sparsity", sparsity.sparsity(network.code)
     yield "active_counts", sparsity.active_counts(network.code)
-    yield "units", sparsity.unit_activity(network.code).assign(layer=analysed_layer)
+    yield "units", sparsity.unit_activity(network.code).assign(layer=network.layer)
     for layer, code in network.other_layers.items():
         yield "layer_sparsity", sparsity.sparsity(code).assign(layer=layer)
         yield "units", sparsity.unit_activity(code).assign(layer=layer)
@@ -97,10 +108,11 @@ def _sparsity(network: Network, analysed_layer: str) -> Pieces:
 
 
 def _history(history: History) -> Pieces:
-    known = np.isfinite(history.mean_floor)
-    competence = {
-        "mean_floor": np.where(known, history.mean_floor, 0.0),
-        "status": np.where(known, OK, "no training episode had ended"),
+    status = np.where(
+        np.isfinite([history.mean_floor, history.mean_reward]).any(0), OK, "no training episode had ended"
+    )
+    competence = {name: np.nan_to_num(getattr(history, name)) for name in ("mean_floor", "mean_reward")} | {
+        "status": status
     }
     for layer, codes in history.layers.items():
         table = sparsity.sparsity_over_training(codes, history.steps)
@@ -109,11 +121,12 @@ def _history(history: History) -> Pieces:
 
 def _against_actions(code: np.ndarray, clusterings: dict[int, np.ndarray], run: Behaviour) -> Pieces:
     classes = actions.action_classes(run.actions, run.branches)
-    near = association.near_correlation(clusterings[PAPER_K], PAPER_K, classes, run.episode)
+    near = association.near_correlation(clusterings[PAPER_K], PAPER_K, classes, None if run.disorder else run.episode)
     yield "cluster_actions", _as("action", near)
     yield "sum_of_squares", association.sum_of_squares(near)
-    yield from _against_time("action", clusterings[PAPER_K], classes, run)
-    for k, found in clusterings.items():
+    if not run.disorder:
+        yield from _against_time("action", clusterings[PAPER_K], classes, run)
+    for k, found in () if run.disorder else clusterings.items():
         yield "action_association", association.overall_association(found, k, classes, run.episode).assign(k=k)
     by_class, summary = geometry.class_geometry(code, classes)
     yield "action_geometry", by_class.rename(columns={"name": "action"})
@@ -127,13 +140,16 @@ def _against_time(kind: str, found: np.ndarray, events: association.Events, run:
 
 def _values(estimates: np.ndarray, run: Behaviour) -> Pieces:
     yield "values", pd.DataFrame({"frame": np.arange(len(estimates)), "value": estimates})
+    if not run.in_tower:
+        return
     yield "exit_values", values.value_around_exits(estimates, run.exits, run.episode)
     yield "value_changes", values.value_changes(estimates, run.exits, run.episode)
     yield "outcome_values", values.value_by_outcome(estimates, _outcomes(run))
 
 
 def _outcomes(run: Behaviour) -> np.ndarray:
-    return values.floor_outcomes(run.floor, run.exits, run.terminated, run.episode)
+    outcomes = values.stage_outcomes(run.floor, run.exits, run.terminated, run.episode)
+    return outcomes if run.in_tower else np.where(outcomes == values.FAILED, "ended", outcomes)  # Won or lost.
 
 
 def _as(kind: str, table: pd.DataFrame) -> pd.DataFrame:

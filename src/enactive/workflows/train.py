@@ -3,19 +3,20 @@
 import functools
 import math
 from collections.abc import Callable
+from contextlib import closing
 from pathlib import Path
 from typing import Any, get_args
 
 import numpy as np
-from gymnasium.vector import AutoresetMode
 
-from enactive.data.files import claim
+from enactive.data.files import check_claim, claim
 from enactive.learning.acting import AgentTrainer, Practice
 from enactive.learning.hardware import choose_device, using_threads
 from enactive.learning.trail import TRAIL
 from enactive.learning.training import WEIGHTS, train
 from enactive.learning.watching import ControlTrainer, Frames
 from enactive.tower.rules import FIRST_PUZZLE
+from enactive.workflows.own.env import sample_env
 from enactive.workflows.presets import (
     RUN_KIND,
     RUN_VERSION,
@@ -28,11 +29,13 @@ from enactive.workflows.presets import (
     configure,
     matched_control,
 )
-from enactive.workflows.progress import progress
-from enactive.workflows.runs import Run, build_network, make_envs
+from enactive.workflows.progress import progress, say
+from enactive.workflows.runs import Run, build_network, check_world, training_envs
 from enactive.workflows.wander import collect_frames
 
-SCORES = {"floor": "current_floor"}
+
+class Unlabelled(ValueError):
+    """The frames give a classifier nothing to name."""
 
 
 def train_agent(
@@ -42,22 +45,27 @@ def train_agent(
 
     `changes` are fields of `RunConfig` that replace the preset's.
     """
-    config, folder = configure(preset, changes), Path(out)
+    config, folder = configure(preset, changes).allowed(), Path(out)
+    check_world(config)
     with using_threads(threads) as cores:
         trainer = agent_trainer(config, device, cores, folder / TRAIL if config.keep_trail else None)
-        with claim(folder, RUN_KIND, RUN_VERSION, {"learner": "agent", **config.model_dump(mode="json")}):
+        settings = {"learner": "agent", **config.model_dump(mode="json")}
+        with closing(trainer.collector.envs), claim(folder, RUN_KIND, RUN_VERSION, settings):
             if not (folder / WEIGHTS).exists():
+                if not config.in_tower:
+                    say(_seen(config))
                 with progress("Training", config.steps) as show:
-                    train(trainer, folder, lambda row: show(int(row["step"]), _note(row)))
+                    train(trainer, folder, lambda row: show(int(row["step"]), _note(row, config.score)))
     return folder
 
 
 def agent_trainer(
     config: RunConfig, device: Device, threads: int | None = None, trail: Path | None = None
 ) -> AgentTrainer:
-    envs = make_envs(config, config.envs, autoreset_mode=AutoresetMode.SAME_STEP, threads=threads)
-    scores = SCORES | ({"head_start": "head_start"} if config.practice_head_start else {})
-    return AgentTrainer(envs, config, choose_device(device), scores, _practice(config), trail)
+    scores = {"floor": "current_floor"} if config.in_tower else {"reward": "reward"}
+    scores |= {"head_start": "head_start"} if config.practice_head_start else {}
+    chosen = choose_device(device)
+    return AgentTrainer(training_envs(config, config.envs, threads), config, chosen, scores, _practice(config), trail)
 
 
 def train_control(
@@ -70,11 +78,12 @@ def train_control(
     threads: int | None = None,
     **changes: Any,
 ) -> Path:
-    """As `train_agent`, on frames that the run `agent` collects, or else the scripted expert.
+    """As `train_agent`, on frames that the run `agent` collects, or else the tower's expert or a random policy.
 
     `changes` are fields of `ControlConfig` that replace the preset's and those taken from the agent.
     """
-    config = matched_control(preset, agent_config(Path(agent)) if agent else None).changed(changes)
+    stored = agent_config(Path(agent)) if agent else None
+    config = matched_control(preset, stored).changed(changes).allowed(stored)
     with using_threads(threads):
         control_trainer(config, Run(agent, device) if agent else None, device)(learner, Path(out))
     return Path(out)
@@ -83,7 +92,9 @@ def train_control(
 def control_trainer(config: ControlConfig, player: Run | None, device: Device) -> Callable[[Control, Path], None]:
     """A function that trains a learner into a folder. All that it trains share one collection of frames."""
     chosen = choose_device(device)
-    make_envs(config, 1, pixels=False).reset()  # A bad floor file must not claim a folder.
+    check_world(config)
+    if player and player.config.env != config.env:
+        raise ValueError(f"{player.folder} was trained in {player.config.env}, so it cannot collect in {config.env}")
     collector = player.fingerprint if player else "expert"
 
     @functools.cache
@@ -96,9 +107,13 @@ def control_trainer(config: ControlConfig, player: Run | None, device: Device) -
         if learner == "clone" and not player:
             raise ValueError("a clone needs an agent to imitate; give its run with --agent")
         settings = {"learner": learner, "collector": collector, **config.model_dump(mode="json")}
+        if not check_claim(folder, RUN_KIND, RUN_VERSION, settings) and learner == "classifier" and not frames().names:
+            raise Unlabelled(
+                f"{config.env} gives no labels that vary, so there is nothing to classify; see --labels-from"
+            )
         with claim(folder, RUN_KIND, RUN_VERSION, settings):
             if not (folder / WEIGHTS).exists():
-                trainer = ControlTrainer(build_network(learner, config), frames(), config, chosen)
+                trainer = ControlTrainer(build_network(learner, config, frames().names), frames(), config, chosen)
                 with progress(f"Training the {learner}", int(trainer.most_steps), at_most=not config.steps) as show:
                     train(trainer, folder, lambda row: show(int(row["step"]), _control_note(row, trainer)))
 
@@ -114,9 +129,18 @@ def _practice(config: RunConfig) -> Practice | None:
     return Practice(options, worlds)
 
 
-def _note(row: dict[str, float]) -> str:
-    floor = "-" if math.isnan(row["mean_floor"]) else f"{row['mean_floor']:.1f}"
-    return f"floor {floor}  {row['step'] / row['seconds']:,.0f} steps/s"
+def _seen(config: RunConfig) -> str:
+    env = sample_env(config)
+    (height, width, channels), unused = env.observations.shape, ", ".join(env.observations.unused)
+    options = " x ".join(map(str, env.actions.space.nvec))
+    numbers = ", ".join(".".join(map(str, place)) for place, _ in env.observations.numbers)
+    seen = f"{width} x {height} pixels in {channels} channels" + f" and {numbers}" * bool(numbers)
+    return f"The agent sees {seen}{f', but not {unused}' * bool(unused)}, and has {options} actions"
+
+
+def _note(row: dict[str, float], score: str) -> str:
+    mean = row[f"mean_{score}"]
+    return f"{score} {'-' if math.isnan(mean) else f'{mean:.3g}'}  {row['step'] / row['seconds']:,.0f} steps/s"
 
 
 def _control_note(row: dict[str, float], trainer: ControlTrainer) -> str:

@@ -14,9 +14,11 @@ from enactive.tower.expert import Expert
 from enactive.tower.labels import LABELS, frame_labels
 from enactive.tower.rendering.renderer import render
 from enactive.tower.rules import NUMBERED_TOWERS
-from enactive.workflows.presets import ControlConfig, World
+from enactive.workflows.own.play import control_frames
+from enactive.workflows.presets import ControlConfig
 from enactive.workflows.progress import progress
 from enactive.workflows.runs import CONTROL_TOWERS, Run, make_envs, unseen_towers
+from enactive.workflows.world import World
 
 FLOORS = 15  # Keys begin on floor 5 and puzzles on floor 10.
 STRIDE = 4  # Steps between frames; nearer ones add little.
@@ -70,6 +72,8 @@ def wander(
 
 def collect_frames(config: ControlConfig, player: Run | None) -> Frames:
     """The same settings and player give the same frames."""
+    if not config.in_tower:
+        return control_frames(config, player.network if player else None, CONTROL_TOWERS)
     count, size, done = config.frames, config.image_size, 0
     frames = Frames(
         np.empty((count, size, size, 3), np.uint8),
@@ -77,13 +81,14 @@ def collect_frames(config: ControlConfig, player: Run | None) -> Frames:
         np.empty((count, len(LABELS)), bool),
         np.empty((count, 4), np.int64),
         np.empty(count, np.int64),
+        tuple(LABELS),
     )
     random = np.random.default_rng([config.seed, CONTROL_TOWERS])
     with progress("Collecting frames", count) as show:
         for seen in wander(config, player, CONTROL_TOWERS, config.envs, config.horizon, random):
             labels, towers = frame_labels(seen.segmentation), seen.envs.records["tower"][seen.worlds]
             parts = seen.images, seen.vectors, np.stack([labels[name] for name in LABELS], 1), seen.actions, towers
-            for whole, part in zip(frames, parts, strict=True):
+            for whole, part in zip(frames[:5], parts, strict=True):
                 whole[done : done + len(part)] = part[: count - done]
             done += len(towers)
             show(min(done, count), "")

@@ -25,7 +25,7 @@ def measures(active=0.05, floor=9.0, dead=0.0, seeds=5):
     }
     for seed in range(seeds):
         for (condition, network, name), value in planted.items():
-            for seen in ["towers"] if name == "mean_floor" else ["agent", "expert"]:
+            for seen in ["episodes"] if name == "mean_floor" else ["agent", "expert"]:
                 rows.append((condition, seed, network, seen, name, value + 0.03 * seed + random.normal(0, 0.002)))
     return pd.DataFrame(rows, columns=["condition", "seed", "network", "seen", "measure", "value"])
 

@@ -133,10 +133,12 @@ def silencing(evidence: Evidence) -> Figure:
     table = evidence.rows("silencing")
     figure, ((ax,),) = grid(1, 1, rows_height(len(table), 2))
     styles = {name: {"color": PALETTE[0], "marker": "o"} for name in table["network"]}
-    dot_rows(ax, table, "condition", "floor_change", styles, interval=True)
+    dot_rows(ax, table, "condition", "change", styles, interval=True)
     counts = table["silenced_units"].fillna("").str.split().str.len()
     silenced = counts.map(", {} units silenced".format).where(counts > 0, "")
-    ax.set_yticklabels(table["condition"] + silenced + table["mean_floor"].map(" (floor {:.1f})".format))
+    ax.set_yticklabels(table["condition"] + silenced + " (" + table["measure"] + table["mean"].map(" {:.3g})".format))
     ax.axvline(0, color=GREY, linestyle=":")
-    ax.set_xlabel(f"Floors gained or lost in the same {table['towers'].iloc[0]} towers")
+    ax.set_xlabel(
+        f"{'Floors' if evidence.in_tower else 'Reward'} gained or lost in the same {table['episodes'].iloc[0]} episodes"
+    )
     return figure

@@ -13,7 +13,7 @@ from matplotlib.ticker import MaxNLocator
 
 from enactive.data.results import decode_picture
 from enactive.report import published
-from enactive.report.evidence import Evidence
+from enactive.report.evidence import Evidence, Missing
 from enactive.report.figures.style import FAINT, GREY, INK, PALETTE, Style, grid, legend, note, panels, short
 
 HEIGHT = 4.6
@@ -37,7 +37,10 @@ def by_action(evidence: Evidence) -> Figure:
         doors = evidence.maybe("frame_labels", source=source, label=published.LEVEL_DOOR)["frame"]
         _points(ax, places[places["frame"].isin(doors)], s=22, facecolors="none", edgecolors=INK, linewidths=0.35)
     ring = {"level door in view": {"color": INK, "marker": "o", "fillstyle": "none", "linestyle": "", "markersize": 7}}
-    legend(figure, _dots(colours | {"other actions": BACKGROUND}) | ring, columns=3)
+    names = {short(name): colour for name, colour in colours.items()} | {"other actions": BACKGROUND}
+    legend(
+        figure, _dots(names) | (ring if len(evidence.maybe("labels", label=published.LEVEL_DOOR)) else {}), columns=3
+    )
     return figure
 
 
@@ -59,6 +62,8 @@ def by_content(evidence: Evidence) -> Figure:
 
 
 def by_floor(evidence: Evidence) -> Figure:
+    if not evidence.in_tower:
+        raise Missing("only the tower has floors")
     maps, floors = _maps(evidence, "frames"), evidence.rows("frames")["floor"]
     steps = BoundaryNorm(np.arange(floors.min() - 0.5, floors.max() + 1), colormaps["viridis"].N)
     figure, axes = _panels(maps)

@@ -13,9 +13,12 @@ from enactive.report.evidence import Evidence
 from enactive.report.figures.style import GREY, INK, PALETTE, WASH, Style, grid, legend, panels, short, steps_axis
 
 SEEN: dict[str, Style] = {"agent": {"color": PALETTE[1], "marker": "s"}, "expert": {"color": PALETTE[0], "marker": "o"}}
+SEEN["random"] = SEEN["expert"]
+WHOSE = {"agent": "the agent's", "expert": "the expert's", "random": "a random policy's"}
 POINT: Style = {"linestyle": "", "markersize": 4, "alpha": 0.75, "clip_on": False}
 MEANINGS = {
     "mean_floor": "mean floor",
+    "mean_reward": "mean reward",
     "value_rise": "change in value on the approach",
     "value_drop": "value on finished less failed floors",
     "active_fraction": "share of units active",
@@ -37,7 +40,6 @@ COLUMNS = {
     "active_fraction": "Units active",
     "gini": "Gini coefficient",
     "dead_fraction": "Units dead",
-    "mean_floor": "Mean floor in unseen towers",
 }
 
 
@@ -48,24 +50,30 @@ def _bands(ax: Axes, names: list[str]) -> None:
     ax.set_ylim(len(names) - 0.5, -0.5)
 
 
+def _frames(evidence: Evidence) -> dict[str, Style]:
+    seen = set(evidence.rows("measures")["seen"])
+    return {f"on {WHOSE[name]} frames": style | {"linestyle": ""} for name, style in SEEN.items() if name in seen}
+
+
 def conditions(evidence: Evidence) -> Figure:
     table = evidence.rows("measures")
     baselines = table[(table["condition"] == "agent") & (table["network"] != "trained")]
     table = pd.concat([baselines.assign(condition="untrained or random"), table[table["network"] == "trained"]])
     names = list(table["condition"].unique())
-    figure, axes = grid(1, len(COLUMNS), 1.1 + 0.32 * len(names), sharey=True)
-    for ax, (measure, title) in zip(axes[0], COLUMNS.items(), strict=True):
+    columns = COLUMNS | {f"mean_{evidence.score}": f"Mean {evidence.score} in unseen episodes"}
+    figure, axes = grid(1, len(columns), 1.1 + 0.32 * len(names), sharey=True)
+    for ax, (measure, title) in zip(axes[0], columns.items(), strict=True):
         for seen, rows in table[table["measure"] == measure].groupby("seen"):
-            heights = rows["condition"].map(names.index) + {"agent": -0.17, "expert": 0.17}.get(seen, 0)
+            heights = rows["condition"].map(names.index) + {"agent": -0.17, "expert": 0.17, "random": 0.17}.get(seen, 0)
             ax.plot(rows["value"], heights, **SEEN.get(seen, {"color": INK, "marker": "D"}), **POINT)
         ax.set_title(title)
         ax.locator_params(axis="x", nbins=4)
-        ax.set_xlim(0, None if measure == "mean_floor" else 1)
+        ax.set_xlim(None if measure == "mean_reward" else 0, 1 if measure in COLUMNS else None)
         _bands(ax, [short(name) for name in names])
     for ax in axes[0, [0, 2]]:
         ax.xaxis.set_major_formatter(PercentFormatter(1))
     axes[0, 0].axvline(published.ACTIVE_FRACTION[0], color=GREY, linestyle="--", linewidth=1)
-    styles = {f"on the {seen}'s frames": style | {"linestyle": ""} for seen, style in SEEN.items()}
+    styles = _frames(evidence)
     legend(figure, styles | {"published agent": {"color": GREY, "linestyle": "--"}})
     return figure
 
@@ -78,17 +86,18 @@ def history(evidence: Evidence) -> Figure:
     }
     floor: Style = {"color": GREY, "linestyle": "--"}
     figure, axes = panels(found, 1.9, 4, sharey=True)
-    highest = max(10, np.nan_to_num(evidence.rows("history")["training_floor"].max()))
+    lowest, highest = evidence.rows("history")["training_score"].agg(["min", "max"]).fillna(0)
+    lowest, highest = (0, max(10, highest)) if evidence.in_tower else (lowest, highest)
     for ax, table in zip(axes, found.values(), strict=True):
         for _, rows in table.groupby("seed"):
             for column, style in styles.items():
                 ax.plot(rows["step"], rows[column], **style, linewidth=1, clip_on=False)
-            ax.plot(rows["step"], rows["training_floor"] / highest, **floor, linewidth=0.8)
+            ax.plot(rows["step"], (rows["training_score"] - lowest) / (highest - lowest or 1), **floor, linewidth=0.8)
         ax.set_ylim(0, 1)
         ax.yaxis.set_major_formatter(PercentFormatter(1))
         steps_axis(ax)
     named = {COLUMNS[column]: style for column, style in styles.items()}
-    legend(figure, named | {f"Floor in training, as a share of {highest:.0f}": floor})
+    legend(figure, named | {f"{evidence.score.title()} in training, from {lowest:.3g} to {highest:.3g}": floor})
     return figure
 
 
@@ -109,7 +118,7 @@ def claims(evidence: Evidence) -> Figure:
         ax.set_xlabel(f"{MEANINGS[row.measure]}{less}: claimed {side}", fontsize=7)
         ax.locator_params(axis="x", nbins=4)
         _bands(ax, [short(name) for name in rows["recipe"]])
-    styles = {f"on the {seen}'s frames": style | {"linestyle": ""} for seen, style in SEEN.items()}
+    styles = _frames(evidence)
     lines = {
         "95% interval": {"color": INK},
         "bar": {"color": PALETTE[5]},

@@ -81,9 +81,9 @@ def history(evidence: Evidence) -> Figure:
     figure, axes = grid(len(networks), 4, 2.7)
     for (name, checkpoints), (competence, *others) in zip(networks.items(), axes, strict=True):
         scored = checkpoints[checkpoints["status"] == "ok"].drop_duplicates("step")
-        competence.plot(scored["step"], scored["mean_floor"], color="black", marker="o")
-        competence.set_title("Competence: mean floor")
-        competence.set_ylim(bottom=0)
+        competence.plot(scored["step"], scored[f"mean_{evidence.score}"], color="black", marker="o")
+        competence.set_title(f"Competence: mean {evidence.score}")
+        competence.set_ylim(bottom=0 if evidence.in_tower else None)
         if len(networks) > 1:
             competence.set_ylabel(short(name), fontweight="bold")
         for ax, (column, title) in zip(others, titles.items(), strict=True):

@@ -3,8 +3,9 @@
 import io
 import math
 import warnings
-from collections.abc import Callable, Iterable, Mapping
-from typing import Any
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from typing import Any, cast
 
 import matplotlib.style
 import numpy as np
@@ -49,18 +50,33 @@ SETTINGS: dict[str, Any] = {
 Style = dict[str, Any]  # The options of a matplotlib line.
 
 
-def render(draw: Callable[[Evidence], Figure], evidence: Evidence) -> bytes:
-    """A figure as SVG, whatever the user's own matplotlib settings are."""
-    stream = io.BytesIO()
+@contextmanager
+def styled() -> Iterator[None]:
+    """Our settings, whatever the user's own are."""
     with matplotlib.style.context(["default", SETTINGS]), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph .* missing from font")  # The viewer's fonts draw the text.
-        draw(evidence).savefig(stream, format="svg", metadata={"Date": None, "Creator": None})
-    return stream.getvalue()
+        yield
+
+
+class Drawing(Figure):
+    """A figure that a notebook shows by itself, with no backend chosen."""
+
+    def _repr_svg_(self) -> str:
+        stream = io.StringIO()
+        with styled():
+            self.savefig(stream, format="svg", metadata={"Date": None, "Creator": None})
+        return stream.getvalue()
+
+
+def render(draw: Callable[[Evidence], Figure], evidence: Evidence) -> bytes:
+    """A figure as SVG."""
+    with styled():
+        return cast(Drawing, draw(evidence))._repr_svg_().encode()
 
 
 def grid(rows: int, columns: int, height: float, **options: Any) -> tuple[Figure, np.ndarray]:
     """A figure of full width and [rows, columns] axes; `height` is one row's, in inches."""
-    figure = Figure(figsize=(WIDTH, rows * height), layout="constrained")
+    figure = Drawing(figsize=(WIDTH, rows * height), layout="constrained")
     return figure, figure.subplots(rows, columns, squeeze=False, **options)
 
 
@@ -160,12 +176,12 @@ def dot_rows(
 
 
 def plate(rows: Mapping[str, np.ndarray], upright: bool = False) -> Figure:
-    """Named rows of square frames, as they were seen. `upright` turns each row into a column."""
+    """Named rows of frames, as they were seen. `upright` turns each row, of square frames, into a column."""
     count = max(row.shape[1] // len(row) for row in rows.values())
     if upright:
         figure, axes = grid(1, len(rows), WIDTH * count / len(rows) + 0.2)
     else:
-        figure, axes = grid(len(rows), 1, WIDTH / count + 0.35)
+        figure, axes = grid(len(rows), 1, WIDTH * max(len(row) / row.shape[1] for row in rows.values()) + 0.35)
     for ax, (name, row) in zip(axes.flat, rows.items(), strict=True):
         ax.imshow(np.vstack(np.hsplit(row, count)) if upright else row, interpolation="none")
         ax.set_title(short(name))

@@ -5,18 +5,19 @@ Where a gap between two networks was published, the bar is half of it.
 
 import math
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import pandas as pd
 
 from enactive.analysis.seeds import INCONCLUSIVE, Estimate, estimate, verdict
 from enactive.report import published
 from enactive.workflows.replication.plan import Plan
+from enactive.workflows.world import World
 
-TRAINED, CODE = "trained", "code.npy"
+TRAINED, CODE, PLAYED = "trained", "code.npy", "episodes"
 FLOOR_MARGIN, ACCURACY_MARGIN, CKA_MARGIN = 1.0, 0.02, 0.1  # For claims of "as good as".
 STABLE_CKA, COLLAPSED, IGNORED = 0.8, 0.5, 0.5
-CONTRASTED = {"active_fraction": "expert", "gini": "expert", "dead_fraction": "expert", "mean_floor": "towers"}
+CONTRASTED = {"active_fraction": "expert", "gini": "expert", "dead_fraction": "expert", "mean_floor": PLAYED}
 FRAMES = ("agent", "expert")
 
 
@@ -42,7 +43,7 @@ def _gap(number: int, claim: str, measure: str, against: str, pair: tuple[float,
     return Test(number, claim, measure, against=against, **keywords)  # type: ignore[arg-type]
 
 
-ACTIVE, TOWERS, STIMULI = published.ACTIVE_FRACTION[0], ("towers",), ("stimuli",)
+ACTIVE, TOWERS, STIMULI = published.ACTIVE_FRACTION[0], (PLAYED,), ("stimuli",)
 _, CURIOUS, AUTOENCODER, CLASSIFIER = published.PAIRS
 TESTS = [
     Test(1, "The agent climbs higher than a random policy", "mean_floor", TOWERS, "random"),
@@ -123,12 +124,16 @@ TESTS = [
 
 
 class _Measures:
-    def __init__(self, table: pd.DataFrame) -> None:
+    """Outside the tower, `words` puts the reward for the floor, and a random policy's frames for the expert's."""
+
+    def __init__(self, table: pd.DataFrame, world: World) -> None:
+        self.words = {"mean_floor": f"mean_{world.score}", "expert": world.stand_in}
         keys = ["condition", "network", "seen", "measure"]
         self.series = {key: rows.set_index("seed")["value"] for key, rows in table.groupby(keys)}
 
     def of(self, condition: str, measure: str, seen: str, against: str | None = None) -> pd.Series:
         """By seed. A difference has only the seeds that both sides have."""
+        measure, seen = self.words.get(measure, measure), self.words.get(seen, seen)
         own = self.series.get((condition, TRAINED, seen, measure), pd.Series(dtype=float))
         if against is None:
             return own
@@ -137,11 +142,22 @@ class _Measures:
 
     def doubt(self, condition: str) -> str:
         """Why nothing can be concluded from a condition's code, if that is so."""
-        if not estimate(self.of(condition, "mean_floor", "towers", "random")).low > 0:
+        if not estimate(self.of(condition, "mean_floor", PLAYED, "random")).low > 0:
             return f"{condition} has not been shown to learn"
         return f"most units of {condition} are dead" * bool(
             self.of(condition, "dead_fraction", "expert").mean() > COLLAPSED
         )
+
+
+def _elsewhere(words: dict[str, str]) -> Iterator[Test]:
+    """The tests for another environment. Those that it has no measure for say so, as in the tower."""
+    for test in TESTS:
+        if test.measure != "mean_floor" or test.against:
+            claim, seen = (
+                test.claim.replace("climbs higher", "earns more"),
+                tuple(words.get(each, each) for each in test.seen),
+            )
+            yield replace(test, claim=claim, measure=words.get(test.measure, test.measure), seen=seen)
 
 
 def _reason(test: Test, subject: str, found: Estimate, plan: Plan, measures: _Measures) -> str:
@@ -150,14 +166,14 @@ def _reason(test: Test, subject: str, found: Estimate, plan: Plan, measures: _Me
         return f"the study has no {' and no '.join(absent)}"
     if found.seeds < 2:
         return "one seed gives no verdict" if found.seeds else "it could not be measured"
-    return "" if test.measure == "mean_floor" else measures.doubt(subject)
+    return "" if PLAYED in test.seen else measures.doubt(subject)
 
 
 def claims(plan: Plan, table: pd.DataFrame) -> tuple[pd.DataFrame, pd.DataFrame]:
     """A row for each test, recipe and set of frames; and a row for each seed of those."""
-    measures, rows, points = _Measures(table), [], []
+    measures, rows, points = _Measures(table, plan.base), [], []
     judged = [name for name, condition in plan.conditions.items() if condition.role.judged]
-    for test in TESTS:
+    for test in TESTS if plan.base.in_tower else _elsewhere(measures.words):
         for recipe, seen in (
             (each, seen) for each in ([test.subject] if test.subject else judged) for seen in test.seen
         ):
@@ -185,9 +201,9 @@ def contrasts(plan: Plan, table: pd.DataFrame) -> pd.DataFrame:
                         "condition": name,
                         "against": baseline,
                         "primary": condition.role.primary,
-                        "measure": measure,
+                        "measure": measures.words.get(measure, measure),
                     }
                     yield key | {"mean": own.mean()} | estimate(measures.of(name, measure, seen, baseline))._asdict()
 
-    measures = _Measures(table)
+    measures = _Measures(table, plan.base)
     return pd.DataFrame(rows())

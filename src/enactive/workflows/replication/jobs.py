@@ -12,7 +12,7 @@ from enactive.workflows.replication.plan import AGENT, Condition, Plan
 
 # Seconds on one core of the machine in docs/performance.md.
 ACTING_STEP, LEARNING_STEP, MEASURING, RECORDING = 28e-6, 38e-6, 45.0, 12.0
-WORK = {"agent": 1.0, "clone": 1.0, "classifier": 1.0, "autoencoder": 4.0}  # In each step of learning.
+WORK = {"agent": 1.0, "clone": 1.0, "classifier": 1.0, "autoencoder": 3.0}  # In each step of learning.
 USUAL_PASSES = 30  # Of a control that stops by itself.
 
 
@@ -41,17 +41,17 @@ def plan_jobs(plan: Plan) -> Iterator[Job]:
         yield Job(
             f"train-{name}", f"runs/{name}/{WEIGHTS}", _seconds(condition), task, (f"train-{actor}",) * bool(actor)
         )
-    world = plan.base.model_dump(mode="json")
-    for name in ("expert", *(run_name(AGENT, seed) for seed in agents)):
+    world, stand_in = plan.base.model_dump(mode="json"), plan.base.stand_in
+    for name in (stand_in, *(run_name(AGENT, seed) for seed in agents)):
         task = {"do": "record", "run": name, "config": world, "frames": file.frames}
-        yield Job(f"record-{name}", f"recordings/{name}.h5", RECORDING, task, (f"train-{name}",) * (name != "expert"))
+        yield Job(f"record-{name}", f"recordings/{name}.h5", RECORDING, task, (f"train-{name}",) * (name != stand_in))
     for condition, seed in plan.runs():
         name, agent = run_name(condition.name, seed), run_name(AGENT, seed)
         partner = _other_seed(plan, seed)
         other = None if partner is None else run_name(AGENT, partner)
         task = {"do": "measure", "run": name, "config": world, "agent": agent, "other": other}
         task |= {"towers": file.towers, "per_label": file.per_label}
-        after = (f"train-{name}", "record-expert", f"record-{agent}", *[f"train-{other}"] * bool(other))
+        after = (f"train-{name}", f"record-{stand_in}", f"record-{agent}", *[f"train-{other}"] * bool(other))
         yield Job(f"measure-{name}", measured_folder(plan, condition, seed), MEASURING, task, after)
 
 
@@ -71,7 +71,7 @@ def _seconds(condition: Condition) -> float:
     if isinstance(config, ControlConfig):
         steps = min(config.steps or USUAL_PASSES * config.frames, config.epochs * config.frames)
         return size * (steps * work * LEARNING_STEP + 4 * config.frames * ACTING_STEP)
-    work *= 1 + (config.motive != "tower") * 1.5 + config.separate_value + bool(config.memory) / 2
+    work *= 1 + (config.motive != "reward") * 1.5 + config.separate_value + bool(config.memory) / 2
     return size * config.steps * (ACTING_STEP + config.epochs * work * LEARNING_STEP)
 
 

@@ -15,18 +15,17 @@ from enactive.analysis.similarity import FRAMES, similarity
 from enactive.analysis.sparsity import sparsity
 from enactive.data.files import whole
 from enactive.data.recording import Recording
-from enactive.data.sources import UNTRAINED, read_sources
+from enactive.data.sources import UNTRAINED, read_recording
 from enactive.data.tables import write_table
 from enactive.learning.agent import Agent
 from enactive.learning.capture import BATCH, capture
 from enactive.learning.network import Network
 from enactive.learning.player import Player
 from enactive.learning.training import METRICS
-from enactive.tower.rules import ACTIONS
 from enactive.workflows.comparisons import NOT_A_CONCEPT, task_scores
 from enactive.workflows.evaluate import score
 from enactive.workflows.presets import REPEATS, RunConfig
-from enactive.workflows.replication.claims import CODE, TRAINED
+from enactive.workflows.replication.claims import CODE, PLAYED, TRAINED
 from enactive.workflows.runs import Run
 from enactive.workflows.stimuli import write_stimuli
 
@@ -49,8 +48,9 @@ def measure(folder: Path, task: dict[str, Any]) -> None:
         played = score(run, {TRAINED: run.network, "random": None}, task["towers"], **dict(world.tower))
         tables["performance"] = played["performance"]
         for row in played["performance"].to_dict("records"):
-            note(row["network"], "towers", ((name, row[name]) for name in ("mean_floor", "mean_doors")))
-    for seen, name in (("agent", task["agent"]), ("expert", "expert")):
+            names = ("mean_floor", "mean_doors") if world.in_tower else ("mean_reward",)
+            note(row["network"], PLAYED, ((name, row[name]) for name in names))
+    for seen, name in (("agent", task["agent"]), (world.stand_in, world.stand_in)):
         with Recording(folder / "recordings" / f"{name}.h5") as recording:
             chooser = run if isinstance(run.network, Agent) else agent
             chosen = {"own": _actions(chooser, recording)} | ({"other": _actions(other, recording)} if other else {})
@@ -59,13 +59,13 @@ def measure(folder: Path, task: dict[str, Any]) -> None:
                 sparse.append(sparsity(found["layers/visual"]).assign(network=stage, seen=seen))
                 note(stage, seen, _sparsity(sparse[-1].iloc[0]))
                 note(stage, seen, _structure(found["layers/visual"], chosen, recording))
-                if "values" in found and seen == "agent":
+                if "values" in found and seen == "agent" and world.in_tower:
                     note(stage, seen, _values(found["values"], recording))
-            if seen == "expert":
+            if seen != "agent":
                 tables["history"], code = _history(run, recording)
                 halfway = (tables["history"]["step"] - run.about["step"] / 2).abs().idxmin()
                 note(TRAINED, seen, iter([("checkpoint_cka", tables["history"]["cka"][halfway])]))
-    for stage, measures in _stimuli(networks, world, task["per_label"]):
+    for stage, measures in _stimuli(networks, world, task["per_label"], agent.network):
         note(stage, "stimuli", measures)
     log = pd.read_csv(run.folder / METRICS)
     late = log.tail(max(1, round(LATE * len(log)))).filter(["clipped_fraction", "importance"])
@@ -96,7 +96,7 @@ def _actions(run: Run, recording: Recording) -> dict[str, np.ndarray]:
         np.random.default_rng([SEED, run.config.seed]),
     )
     drawn = run.network.likeliest(chances / random.exponential(size=chances.shape))
-    return actions.action_classes(drawn, ACTIONS)
+    return actions.action_classes(drawn, recording.about["action_names"])
 
 
 def _sparsity(row: pd.Series) -> Measures:
@@ -109,8 +109,9 @@ def _structure(code: np.ndarray, chosen: dict[str, dict[str, np.ndarray]], recor
     for whose, classes in chosen.items():
         near = association.near_correlation(found, PAPER_K, classes, episode)
         yield f"{whose}_actions", association.sum_of_squares(near)["sum_of_squares"].sum()
-    doors = association.lagged_correlation(found, PAPER_K, {"door": recording["labels/level_door"][:]}, episode)
-    yield "door_r", doors.loc[doors["status"] == OK, "r"].max()
+    if "labels/level_door" in recording:
+        doors = association.lagged_correlation(found, PAPER_K, {"door": recording["labels/level_door"][:]}, episode)
+        yield "door_r", doors.loc[doors["status"] == OK, "r"].max()
     summary = geometry.class_geometry(code, chosen["own"])[1].iloc[0]
     if summary["status"] == OK:
         yield "distance_ratio", summary["distance_ratio_commonest"]
@@ -121,7 +122,7 @@ def _values(estimates: np.ndarray, recording: Recording) -> Measures:
     approach = values.value_changes(estimates, exits, episode).iloc[0]
     if approach["status"] == OK:
         yield "value_rise", approach["change"]
-    outcomes = values.floor_outcomes(floor, exits, terminated, episode)
+    outcomes = values.stage_outcomes(floor, exits, terminated, episode)
     means = values.value_by_outcome(estimates, outcomes).set_index("outcome")["mean_value"]
     yield "value_drop", means.get(values.FINISHED, np.nan) - means.get(values.FAILED, np.nan)
 
@@ -133,17 +134,21 @@ def _history(run: Run, recording: Recording) -> tuple[pd.DataFrame, np.ndarray]:
     for path in run.snapshots():
         network, about = run.load(path)
         code = codes[path.stem, ""] = capture(network, seen, ["layers/visual"])["layers/visual"]
-        floor = about.get("mean_floor", np.nan) if getattr(run.config, "behaviour", "") == "own" else np.nan
-        rows.append({"step": about["step"], "training_floor": floor, **dict(_sparsity(sparsity(code).iloc[0]))})
+        mean = (
+            about.get(f"mean_{run.config.score}", np.nan) if getattr(run.config, "behaviour", "") == "own" else np.nan
+        )
+        rows.append({"step": about["step"], "training_score": mean, **dict(_sparsity(sparsity(code).iloc[0]))})
     return pd.DataFrame(rows).assign(cka=similarity(codes)["cka"].to_numpy()[-len(rows) :]), code
 
 
-def _stimuli(networks: dict[str, Network], world: RunConfig, per_label: int) -> Iterator[tuple[str, Measures]]:
+def _stimuli(
+    networks: dict[str, Network], world: RunConfig, per_label: int, finder: Network
+) -> Iterator[tuple[str, Measures]]:
     with TemporaryDirectory() as scratch:
-        (source,) = read_sources([write_stimuli(networks, world, Path(scratch) / "stimuli.h5", per_label)])
+        source = read_recording(write_stimuli(networks, world, Path(scratch) / "stimuli.h5", per_label, finder))
     assert source.towers is not None
     labels = {name: shown for name, shown in source.labels.items() if name != NOT_A_CONCEPT}
-    splits, usable = concepts.plan(labels, source.towers, "held-out", REPEATS)
+    splits, usable = concepts.plan(labels, source.towers, "held-out", REPEATS) if labels else ([], [])
     for network in source.networks:
         found: dict[str, float] = {}
         if usable and network.name == TRAINED:

@@ -24,6 +24,7 @@ from enactive.workflows.presets import (
     matched_control,
     yoked_config,
 )
+from enactive.workflows.world import OWN_FIELDS
 
 VERSION = 1
 AGENT = "agent"  # Every study has it: all networks are also measured on its frames.
@@ -195,7 +196,7 @@ class _Unfolding:
 
     def _config(self, role: Role, changes: dict[str, Any], following: tuple[str, ...]) -> RunConfig | ControlConfig:
         acts, changes = role.learner == AGENT and "yoke" not in changes, _with_none(changes)
-        if shared := {"seed", "env", "image_size", *["steps"] * acts} & set(changes):
+        if shared := {"seed", "env", "image_size", *OWN_FIELDS, *["steps"] * acts} & set(changes):
             raise ValueError(f"compared conditions share their {min(shared)}, so it cannot differ in one")
         if acts != (role.actor is None):
             raise ValueError("an agent with an actor needs a yoke" if acts else 'it needs an actor, such as "agent"')

@@ -7,7 +7,6 @@ from pathlib import Path
 
 from enactive.data.files import check_claim, claim
 from enactive.learning.hardware import choose_device
-from enactive.tower.floor_files import read_floor
 from enactive.tower.rendering.renderer import available_cores
 from enactive.workflows.evaluate import check_towers
 from enactive.workflows.presets import Device
@@ -18,7 +17,9 @@ from enactive.workflows.replication.launchers import Process, Queued, Started, s
 from enactive.workflows.replication.plan import Plan, read_plan
 from enactive.workflows.replication.summary import summarise
 from enactive.workflows.report import report
+from enactive.workflows.runs import check_world
 from enactive.workflows.stimuli import check_per_label
+from enactive.workflows.world import World
 
 KIND, VERSION = "replication", 1
 MOST_QUEUED, LOCAL_PAUSE, SLURM_PAUSE = 100, 0.2, 10.0
@@ -44,7 +45,7 @@ def replicate(
     _check(planned)
     if not slurm:
         choose_device(device)
-    shared = planned.base.model_dump(mode="json", include={"env", "image_size", "tower"})
+    shared = planned.base.model_dump(mode="json", include=set(World.model_fields))
     shared |= file.model_dump(include={"frames", "towers", "per_label"})
     check_claim(folder, KIND, VERSION, shared)
     check_runs(folder, wanted)
@@ -67,9 +68,8 @@ def _check(plan: Plan) -> None:
     check_frames(plan.file.frames)
     check_towers(plan.file.towers)
     check_per_label(plan.file.per_label)
-    for path in {condition.config.tower.floor_file for condition in plan.conditions.values()}:
-        if path:
-            read_floor(path)
+    for config in {(each.config.world, each.config.encoder): each.config for each in plan.conditions.values()}.values():
+        check_world(config.allowed())
 
 
 def _announce(plan: Plan, missing: list[Job], total: int, at_once: int) -> None:

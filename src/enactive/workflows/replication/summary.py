@@ -26,7 +26,7 @@ def summarise(plan: Plan, folder: Path) -> bool:
         found = {seed: place for seed, place in places.items() if place.exists()}
         for name in ("measures", "history", "performance", "sparsity"):
             own = [read_table(place, name) for place in found.values() if table_path(place, name).exists()]
-            own += [_between_seeds(found)] if name == "measures" and len(found) > 2 else []
+            own += [_between_seeds(found, plan.base.stand_in)] if name == "measures" and len(found) > 2 else []
             parts[name] += [table.assign(condition=condition.name) for table in own]
         conditions.append(_described(condition) | {"planned": len(places), "seeds": len(found)})
     if not parts["measures"]:
@@ -40,12 +40,10 @@ def summarise(plan: Plan, folder: Path) -> bool:
     return True
 
 
-def _between_seeds(places: dict[int, Path]) -> pd.DataFrame:
+def _between_seeds(places: dict[int, Path], seen: str) -> pd.DataFrame:
     codes = {(str(seed), ""): np.load(place / CODE) for seed, place in places.items()}
     values = pairwise_by_seed(similarity(codes)["cka"].to_numpy().reshape(len(codes), -1))
-    return pd.DataFrame({"seed": places.keys(), "value": values}).assign(
-        network=TRAINED, seen="expert", measure="seed_cka"
-    )
+    return pd.DataFrame({"seed": places.keys(), "value": values}).assign(network=TRAINED, seen=seen, measure="seed_cka")
 
 
 def _public(table: pd.DataFrame) -> pd.DataFrame:

@@ -28,7 +28,7 @@ def _train(folder: Path, task: dict[str, Any]) -> None:
 
 
 def _record(folder: Path, task: dict[str, Any]) -> None:
-    run = None if task["run"] == "expert" else Run(folder / "runs" / task["run"], task["device"])
+    run = None if task["run"] in ("expert", "random") else Run(folder / "runs" / task["run"], task["device"])
     world = RunConfig().changed(task["config"] | {"seed": run.config.seed if run else 0})
     record_frames(world, run.network if run else None, folder / task["result"], task["frames"])
 

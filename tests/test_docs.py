@@ -14,10 +14,12 @@ ROOT = Path(__file__).parents[1]
     [
         ("environment", "info", lambda info: info["current_floor"] == 61),
         ("concepts", "accuracy", lambda accuracy: accuracy > 0.9),
+        ("own-activations", "rdms", lambda rdms: rdms.n_cond == 3 and rdms.dissimilarities.min() > 1.4),
         ("obstacle-tower", "env", lambda env: env.results["episode_count"] == 5),
     ],
 )
-def test_a_pages_examples_run(page, name, check):
+def test_a_pages_examples_run(page, name, check, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
     names = {}
     for code in re.findall(
         r"```python\n(.*?)```", (ROOT / "docs" / f"{page}.md").read_text(encoding="utf-8"), re.DOTALL

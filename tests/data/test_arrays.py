@@ -74,6 +74,7 @@ def test_an_hdf5_file_cannot_bring_in_another(tmp_path):
         ("a,b\n1,2\n\n3,NaN\n", "line 4, column 2: the cell is empty or NaN"),
         ("a,b,c\n1,2,3\n3,4,x\n5,6,7\n", "line 3, column 3: the cell holds 'x'"),
         ("a,b,c\n1,2,3\n3,4\n5,6,7\n", "line 3, column 3: the cell is empty"),
+        (",,3\n3,4,5\n6,7,8\n", "line 1, column 1: the cell is empty"),
         ("1,2\n3,4,5\n6,7\n", "not a table with equal rows"),
         ("episode,a,b\n0,1,2\n0,3,4\n", "has a column 'episode'"),
         ("concept\ndoor\nkey\n", "no rows of numbers; a table of labels goes after --labels"),

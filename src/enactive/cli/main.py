@@ -93,7 +93,11 @@ def _run(words: list[str], flags: list[str]) -> None:
 def _positional(flags: list[str]) -> list[str]:
     """The words that are the value of no flag."""
     takes_value = [word[:2] == "--" and "=" not in word and word not in SWITCHES for word in ["", *flags]]
-    return [word for word, taken in zip(flags, takes_value, strict=False) if not taken and word[:1] != "-"]
+    return [
+        word
+        for word, taken in zip(flags, takes_value, strict=False)
+        if not taken and word[:1] != "-" and "=" not in word
+    ]
 
 
 def _preset_in(flags: list[str], presets: Sequence[str] | dict) -> str:

@@ -137,8 +137,13 @@ def _csv(path: Path) -> Iterator[dict[str, Stored]]:
     def counts(row: int) -> tuple[int, int]:
         return sum(map(bool, cells(row))), sum(number(cell) is not None for cell in cells(row))
 
+    def is_data(row: int) -> bool:
+        """Mostly numbers, or a whole row of only numbers and gaps."""
+        written, numbers = counts(row)
+        return 2 * numbers > usual or (numbers == written and len(cells(row)) >= usual)
+
     usual = counts(filled[len(filled) // 2])[0] if filled else 0
-    start = next((place for place, row in enumerate(filled[:MOST_TITLE_LINES]) if 2 * counts(row)[1] > usual), None)
+    start = next((place for place, row in enumerate(filled[:MOST_TITLE_LINES]) if is_data(row)), None)
     if start is None:
         raise ValueError(f"{path} holds no rows of numbers; a table of labels goes after --labels")
     first = [cell for cell in cells(filled[start]) if cell]

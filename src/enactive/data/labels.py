@@ -2,6 +2,7 @@
 
 import csv
 import io
+import unicodedata
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
@@ -46,8 +47,8 @@ class LabelTable:
 
 def label_name(text: str) -> str:
     """In lower case with underscores: "Level Door" is `level_door`."""
-    name = column_name(text.replace("/", " ").replace("\\", " "))
-    return "".join(filter(str.isprintable, name)).lstrip(".") or "_"
+    name = column_name(unicodedata.normalize("NFKC", text).replace("/", " ").replace("\\", " "))
+    return "".join(filter(str.isprintable, name)).strip(".") or "_"
 
 
 def reserved(name: str) -> str | None:

@@ -51,6 +51,11 @@ class Prototypes:
             places.append(points)
         return np.concatenate(places)
 
+    def compact(self, code: np.ndarray, most: int) -> np.ndarray:
+        """`place`, along the `most` axes that best keep dot products with the reference; exact if it has no more."""
+        axes = np.linalg.svd(self.reference, full_matrices=False)[2][:most]
+        return self.place(code) @ axes.T
+
     def concepts(self, examples: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """From the places of each concept's examples [C, n, ...], its prototype and its threshold for `place @ it`."""
         centres = examples.mean(1)

@@ -1,6 +1,6 @@
 """What each single unit tells about each label."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 import pandas as pd
@@ -14,6 +14,26 @@ SHUFFLES = 20
 def preference(ranks: np.ndarray, shown: np.ndarray) -> np.ndarray:
     """[D] 2 AUC - 1 from each unit's ranks [T, D]: 1 if it is always higher with the label, -1 if always lower."""
     return 2 * (ranks[shown].mean(0) - ranks[~shown].mean(0)) / len(ranks)
+
+
+def preferences(code: np.ndarray, events: Sequence[np.ndarray]) -> np.ndarray:
+    """[D, E] each unit's `preference` for each event [T], on the frames of `selectivity`. NaN for a constant event."""
+    frames = sample_frames(len(code))
+    ranks, found = rankdata(code[frames], axis=0), np.full((code.shape[1], len(events)), np.nan)
+    for number, everywhere in enumerate(events):
+        if (shown := everywhere[frames]).any() and not shown.all():
+            found[:, number] = preference(ranks, shown)
+    return found
+
+
+def top_frames(code: np.ndarray, times: np.ndarray, count: int, spacing: int) -> np.ndarray:
+    """[D, count] the rows where each unit is highest, at least `spacing` apart in `times` [T]; -1 once none is left."""
+    left, found = np.array(code.T, np.float64, order="C"), np.empty((code.shape[1], count), np.int32)
+    for place in range(count):
+        best = left.argmax(1)
+        found[:, place] = np.where(np.isfinite(left.max(1)), best, -1)
+        left[np.abs(times - times[best, None]) < spacing] = -np.inf
+    return found
 
 
 def selectivity(code: np.ndarray, labels: Mapping[str, np.ndarray]) -> tuple[pd.DataFrame, pd.DataFrame]:

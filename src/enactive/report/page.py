@@ -10,9 +10,10 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from enactive.data.tables import table_path
 from enactive.report import contrasts, findings
 from enactive.report.evidence import Evidence, Missing
+from enactive.report.explorer import explorer
 from enactive.report.figures.style import PALETTE, render
 from enactive.report.outline import CHAPTERS, SECTIONS
-from enactive.report.player import data_url, gallery, player
+from enactive.report.player import data_url, gallery
 
 ATTACHED_BYTES = 150_000  # Tables up to this size travel inside the page; larger ones stay in the folder.
 
@@ -47,7 +48,7 @@ def build_page(evidence: Evidence) -> tuple[str, dict[str, bytes]]:
         recordings=evidence.recordings,
         networks=evidence.maybe("networks").to_dict("records"),
         **_findings(evidence),
-        player=_if_possible(player, evidence),
+        explorer=explorer(evidence),
         gallery=_if_possible(gallery, evidence),
         palette=PALETTE,
         chapters={title: sections for title, sections in chapters.items() if sections},
@@ -64,8 +65,9 @@ def _findings(evidence: Evidence) -> dict[str, Any]:
     judged, descriptions = {}, {}
     untested: list[str] = []
     for source in networks.loc[networks["role"] == "actor", "source"]:
-        compared, untested = contrasts.contrasts(evidence, source)
-        judged[source] = findings.findings(evidence, source) + compared
+        if "tower" in evidence.recordings.get(source, {}):  # The published claims are about a tower.
+            compared, untested = contrasts.contrasts(evidence, source)
+            judged[source] = findings.findings(evidence, source) + compared
     for name in networks.loc[~networks["source"].isin(judged), "network"]:
         sparsity = findings.description(evidence, name) if len(evidence.maybe("sparsity", network=name)) else ""
         if text := f"{sparsity} {contrasts.concept_description(evidence, name)}".strip():

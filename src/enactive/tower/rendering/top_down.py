@@ -4,6 +4,7 @@ import math
 from collections.abc import Sequence
 
 import numpy as np
+from numpy.typing import ArrayLike
 from PIL import Image, ImageDraw
 
 from enactive.tower.geometry import from_doorway, half_room, has_ground, tile_centre
@@ -69,17 +70,24 @@ def _shapes(world: Record, room: Record) -> list[tuple[list[tuple[float, float]]
     return shapes
 
 
-def draw_map(world: Record, size: int) -> np.ndarray:
+def on_map(world: Record, points: ArrayLike) -> np.ndarray:
+    """Where points [N, 2] of x and z lie on the floor's map: right and down, as shares of its side."""
+    rooms = world.rooms[: world.room_count].view(np.recarray)
+    middle = np.array([rooms.x.min() + rooms.x.max(), rooms.z.min() + rooms.z.max()]) / 2
+    side = max(np.ptp(rooms.x), np.ptp(rooms.z)) + 2 * half_room(world) + TILE
+    return 0.5 + (np.asarray(points, float) - middle) * (1, -1) / side
+
+
+def draw_map(world: Record, size: int, *, agent: bool = True) -> np.ndarray:
     if size not in MAP_SIZES:
         raise ValueError(f"the map's size is {size}; it must be from {MAP_SIZES[0]} to {MAP_SIZES[-1]}")
     rooms, body, fine = world.rooms[: world.room_count].view(np.recarray), world.body, size * OVERSAMPLING
-    middle_x, middle_z = (rooms.x.min() + rooms.x.max()) / 2, (rooms.z.min() + rooms.z.max()) / 2
-    scale = fine / (max(np.ptp(rooms.x), np.ptp(rooms.z)) + 2 * half_room(world) + TILE)
     image = Image.new("RGB", (fine, fine), ROCK)
     pen = ImageDraw.Draw(image)
     shapes = [shape for room in rooms for shape in _shapes(world, room)]
-    for corners, colour in [*shapes, (_turned(body.x, body.z, body.heading, ARROWHEAD), AGENT)]:
-        pen.polygon(
-            [(fine / 2 + (x - middle_x) * scale, fine / 2 - (z - middle_z) * scale) for x, z in corners], colour
-        )
+    if agent:
+        shapes.append((_turned(body.x, body.z, body.heading, ARROWHEAD), AGENT))
+    places = iter((fine * on_map(world, [corner for corners, _ in shapes for corner in corners])).tolist())
+    for corners, colour in shapes:
+        pen.polygon([tuple(next(places)) for _ in corners], colour)
     return np.array(image.reduce(OVERSAMPLING))

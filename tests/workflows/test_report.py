@@ -1,3 +1,4 @@
+import json
 import re
 import shutil
 from html.parser import HTMLParser
@@ -42,7 +43,7 @@ def test_the_report_has_every_section_in_order_and_needs_nothing_else(small_stud
     if not (folder / "tables" / "exit_values.csv").exists():  # So short a training may never reach an exit.
         drawn.remove("exits")
     sections = [attributes["id"] for tag, attributes in page.tags if tag == "section"]
-    assert sections == ["findings", "watch", *drawn, "method"]
+    assert sections == ["findings", "explorer", *drawn, "method"]
     assert sections[2] == "learning"
     for address in page.values("src") + page.values("href"):
         assert address.startswith("data:") or address[1:] in page.values("id")
@@ -71,7 +72,22 @@ def test_missing_tables_leave_sections_out_with_the_reason(planted_study, tmp_pa
     page = Page(report(str(folder)))
     assert sorted(path.name for path in (folder / "figures").iterdir()) == ["learning.svg", "mine.svg"]
     assert "How often each unit is active (no tables/units.csv)" in page.text
-    assert "watch" not in page.values("id")
+    assert "explorer" in page.values("id")  # It needs no table.
+    (folder / "explorer.npz").unlink()
+    assert "explorer" not in Page(report(folder)).values("id")
+
+
+def test_another_environment_is_named_and_no_claim_about_the_tower_is_judged(planted_study, tmp_path):
+    folder = keep_only(planted_study, tmp_path / "study", "networks", "sparsity", "frames")
+    manifest = json.loads((folder / "results.json").read_text())
+    about = manifest["settings"]["recording.h5"]
+    del about["tower"]
+    about["env"] = "<b>Maze</b>-v0"
+    (folder / "results.json").write_text(json.dumps(manifest))
+    text = Page(report(folder)).text
+    lead = text[: text.index("recording.h5")]
+    assert "An agent acted in <b>Maze</b>-v0" in lead and not re.search("tower|climb", lead, re.IGNORECASE)
+    assert "published results" not in text and "agent 12.5% of its 32 units are active" in text
 
 
 def test_the_same_tables_give_the_same_bytes_under_any_matplotlib_settings(planted_study, tmp_path):

@@ -59,6 +59,11 @@ class Activations(Part):
     shares: Array  # [U] of frames in which each is active, shown or not.
 
 
+class Extremes(Part):
+    frames: Array  # [U, n], and -1 where there are too few.
+    values: Array  # [U, n], not rounded to levels.
+
+
 class Features(Part):
     """The prototype read-out: dot products of `directions * step` are its likeness of two frames."""
 
@@ -74,8 +79,8 @@ class Code(Part):
     units: Array  # [U] their numbers in the network.
     activations: Activations
     values: Array | None  # [F]
-    strongest: Array  # [U, n] frames, and -1 where there are too few.
-    weakest: Array
+    strongest: Extremes
+    weakest: Extremes
     selectivity: Array  # [U, L + A]
     places: Array  # [S, 2] on the t-SNE map.
     clusters: Array  # [F]

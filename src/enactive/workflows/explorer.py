@@ -22,10 +22,11 @@ from enactive.workflows.explorer_floors import prepare_floors
 from enactive.workflows.explorer_training import prepare_training, training_frames
 from enactive.workflows.pieces import MOST_WORKERS
 
-BUDGET = 10_500_000  # Bytes for all scenes, before base64 adds a third.
+BUDGET = 11_000_000  # Bytes for all scenes, before base64 adds a third.
 RECORDING_WEIGHT = 4  # A recording's part of the budget, against a stimulus set's 1.
 PREVIEW_SHARE, TRAINING_SHARE, FLOOR_SHARE = 0.2, 0.12, 0.03  # The most that each takes of a scene's part.
 BYTES_PER_NUMBER = 0.7  # Of an activation or a feature once deflated: about 0.6 for trained codes, 0.8 for noise.
+UNIT_BYTES = 100  # For a unit's highest and lowest frames. Each of its selectivities takes about one more.
 PICTURE_SIDE, PICTURE_QUALITY, PREVIEW_QUALITY = 128, 75, 50
 PROBES = 32  # Frames that are encoded to see how large a picture is.
 FEWEST_FRAMES = 40
@@ -70,6 +71,7 @@ def choose_frames(total: int, room: int, needed: np.ndarray, in_time: bool) -> t
 
 def _scene(source: Source, tables: Mapping[str, pd.DataFrame], budget: float) -> Scene:
     run, labels = source.behaviour, _labels(source)
+    events = [*labels.values(), *(action_classes(run.actions, run.branches).values() if run else [])]
     units = [shown_units(network.code, len(source.networks)) for network in source.networks]
     with Recording(source.path) as recording:
         previews = _previews(recording, PREVIEW_SHARE * budget) if run else []
@@ -77,10 +79,10 @@ def _scene(source: Source, tables: Mapping[str, pd.DataFrame], budget: float) ->
         numbers = sum(len(each) + min(len(each), MOST_FEATURES) for each in units)
         probes = [len(_picture(recording, frame)) for frame in sample_frames(source.frames, PROBES)]
         left = budget * (1 - TRAINING_SHARE * bool(len(stages))) - sum(map(len, previews))
+        left -= sum(map(len, units)) * (UNIT_BYTES + len(events))
         room = int(left / (np.mean(probes) + BYTES_PER_NUMBER * numbers))
         frames, sample, clip = choose_frames(source.frames, room, stages, run is not None)
         choice = Choice(frames, sample, SPACING if run else 1)
-        events = [*labels.values(), *(action_classes(run.actions, run.branches).values() if run else [])]
         workers = min(MOST_WORKERS, os.cpu_count() or 1)
         with threadpool_limits(1), ThreadPoolExecutor(workers, initializer=lambda: threadpool_limits(1)) as pool:
             codes = [

@@ -11,7 +11,7 @@ from enactive.analysis.codes import ratio, sample_frames
 from enactive.analysis.embedding import tsne
 from enactive.analysis.prototypes import TIE, Prototypes
 from enactive.analysis.selectivity import preferences, top_frames
-from enactive.data.scenes import LEVELS, Activations, Code, Features
+from enactive.data.scenes import LEVELS, Activations, Code, Extremes, Features
 from enactive.data.sources import Network
 
 ALL_UNITS = 4096  # Shown for one file, shared among its networks as far as the next two allow.
@@ -58,6 +58,10 @@ def features(code: np.ndarray, choice: Choice) -> Features:
     return Features(directions=rounded, step=step, quantile=space.setting.quantile, tie=TIE)
 
 
+def _extremes(shown: np.ndarray, frames: np.ndarray) -> Extremes:
+    return Extremes(frames=frames, values=np.take_along_axis(shown.T, frames, 1).astype(np.float32))
+
+
 def prepare_code(
     network: Network,
     units: np.ndarray,
@@ -77,8 +81,8 @@ def prepare_code(
         units=units.astype(np.int32),
         activations=activations(code, choice.frames, units),
         values=None if network.values is None else network.values[choice.frames].astype(np.float32),
-        strongest=top_frames(shown, choice.frames, STRONGEST, choice.spacing),
-        weakest=top_frames(-shown, choice.frames, WEAKEST, choice.spacing),
+        strongest=_extremes(shown, top_frames(shown, choice.frames, STRONGEST, choice.spacing)),
+        weakest=_extremes(shown, top_frames(-shown, choice.frames, WEAKEST, choice.spacing)),
         selectivity=preferences(code[:, units], events).round(2).astype(np.float32),
         places=places[["x", "y"]].to_numpy(np.float32),
         clusters=np.asarray(clusters, np.int32)[choice.frames],

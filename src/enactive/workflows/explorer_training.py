@@ -3,7 +3,7 @@
 import numpy as np
 from scipy.linalg import orthogonal_procrustes
 
-from enactive.analysis.codes import centred, sample_frames, varies
+from enactive.analysis.codes import centred, ratio, sample_frames, varies
 from enactive.analysis.similarity import similarity
 from enactive.data.recording import Recording
 from enactive.data.scenes import Checkpoint, Curve, Training
@@ -14,7 +14,7 @@ MOST_FRAMES, FEWEST_FRAMES = 400, 10
 
 
 def training_frames(source: Source, room: int) -> np.ndarray:
-    """Some of the frames that the history holds, for `room` codes in all. None without a history that fits the actor."""
+    """Some of the frames that the history holds, for `room` codes in all. None if it does not fit the actor."""
     history, actor = source.behaviour and source.behaviour.history, source.networks[0]
     if history and actor.role == "actor" and ANALYSED_LAYER in history.layers:
         checkpoints, count, width = history.layers[ANALYSED_LAYER].shape
@@ -29,16 +29,18 @@ def _stride(source: Source, count: int) -> int:
 
 
 def aligned_places(codes: np.ndarray) -> np.ndarray:
-    """[K, H, 2] each code [H, D] on its first two principal components, at one size.
+    """[K, H, 2] the first two principal components of each code [H, D], once each frame lies at length 1 from the mean.
 
-    Components have no fixed sign or order, so each picture is turned and mirrored to lie closest to the next.
+    Without that step a few strong responses fill the picture. Components have no fixed sign or order, so each picture
+    is turned and mirrored to lie closest to the next.
     """
     places = np.zeros((*codes.shape[:2], 2))
     for stage in reversed(range(len(codes))):
-        directions, sizes, _ = np.linalg.svd(centred(codes[stage]), full_matrices=False)
+        code = centred(codes[stage])
+        code = ratio(code, np.linalg.norm(code, axis=1, keepdims=True))
+        directions, sizes, _ = np.linalg.svd(code - code.mean(0), full_matrices=False)
         points = places[stage]
         points[:, : len(sizes)] = (directions * sizes)[:, :2]
-        points /= np.linalg.norm(points, axis=1).max() or 1
         if stage + 1 < len(codes):
             points[:] = points @ orthogonal_procrustes(points, places[stage + 1])[0]
     return places

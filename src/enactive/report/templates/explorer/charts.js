@@ -64,7 +64,8 @@ function unitGrid(canvas, { onMove, onOpen } = {}) {
     [colours, chosen, side] = [newColours, newChosen, Math.ceil(Math.sqrt(newColours.length))];
     const cell = 1 / (side + UNIT_GAP);
     const size = (1 - UNIT_GAP) * cell;
-    const square = (unit) => [((unit % side) + UNIT_GAP) * cell, (Math.floor(unit / side) + UNIT_GAP) * cell, size, size];
+    const edge = (place) => (Math.floor(place) + UNIT_GAP) * cell;
+    const square = (unit) => [edge(unit % side), edge(unit / side), size, size];
     pen.fillStyle = "#080d14";
     pen.fillRect(0, 0, 1, 1);
     colours.forEach((colour, unit) => {
@@ -80,8 +81,14 @@ function unitGrid(canvas, { onMove, onOpen } = {}) {
     const [column, row] = pointerOn(canvas, event).map((share) => clamp(Math.floor(share * side), 0, side - 1));
     return row * side + column;
   };
-  canvas.onclick = (event) => unitAt(event) < colours.length && onOpen(unitAt(event));
-  canvas.onkeydown = (event) => event.key === "Enter" && onOpen(Math.max(chosen, 0));
+  canvas.onclick = (event) => {
+    if (unitAt(event) < colours.length) onOpen(unitAt(event));
+  };
+  canvas.onkeydown = (event) => {
+    if (event.key !== "Enter") return;
+    event.preventDefault();
+    onOpen(Math.max(chosen, 0));
+  };
   steerable(canvas, (across, down) => {
     const unit = Math.max(chosen, 0) + across + down * side;
     if (unit < 0 || unit >= colours.length) return;

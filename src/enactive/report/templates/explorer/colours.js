@@ -1,7 +1,7 @@
-// Colours for activations and for groups of frames. No meaning rests on red against green, and groups also differ in shape.
+// Colours for activations and for groups of frames. None sets red against green, and groups also differ in shape.
 
 const PALETTE = {{ palette[:7] | tojson }}; // The figures', less the yellow that is lost on white.
-const [INK, NO_GROUP, FADED] = ["#1f2933", "#b4bcc5", "#e3e7eb"];
+const [INK, NO_GROUP, FADED] = ["#1f2933", "#c3c9d0", "#e6e9ed"];
 const ZERO = [22, 32, 46];
 const ABOVE = [ZERO, [178, 116, 18], [255, 240, 150]];
 const BELOW = [ZERO, [30, 90, 160], [110, 180, 250]];
@@ -44,7 +44,8 @@ const labelGroups = ({ labels, shown }) => groupsOf(labels, (label, frame) => sh
 
 function actionGroups({ timeline }) {
   const { names, which } = timeline?.action_classes ?? { names: [] };
-  return groupsOf(names, (action, frame) => which[frame] === action);
+  const colourOf = (action) => (action === names.length - 1 ? NO_GROUP : PALETTE[action]); // The last is the rest.
+  return groupsOf(names, (action, frame) => which[frame] === action, colourOf);
 }
 
 function clusterGroups(code) {

@@ -30,7 +30,7 @@ function embeddingView(parts, app) {
   };
   const showLegend = legend(parts.legend, pick);
   const groupsFor = colouringChoice(parts.colouring, app);
-  const showNetwork = networkChoice(parts.network, app, update);
+  const showNetwork = networkChoice(parts.network, app, () => pick(picked));
   parts.colouring.onchange = () => pick(-1);
 
   function update() {
@@ -42,8 +42,8 @@ function embeddingView(parts, app) {
     showLegend(groups, sample, picked);
     showMembers(pages.of(members));
     parts.group.textContent = `${group?.name ?? "The whole sample"}: ${whole(members.length)} frames`;
-    const contents = { Actions: commonest(actionGroups(scene), members), Concepts: commonest(labelGroups(scene), members) };
-    parts.contents.textContent = Object.entries(contents).map(([kind, text]) => text && `${kind}: ${text}.`).join(" ");
+    const [actions, concepts] = [actionGroups(scene), labelGroups(scene)].map((each) => commonest(each, members));
+    parts.contents.textContent = [actions && `Actions: ${actions}.`, concepts && `Concepts: ${concepts}.`].join(" ");
   }
   return { enter: update };
 }

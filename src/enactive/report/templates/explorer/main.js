@@ -9,10 +9,10 @@ const VIEWS = {
 };
 
 function coverage({ frames, total, sample, timeline }) {
-  const held = frames.length === total ? `all ${whole(total)}` : `${whole(frames.length)} of the file's ${whole(total)}`;
+  const held = frames.length === total ? "all" : `${whole(frames.length)} of the file's`;
   const start = timeline && timeline.clip < total ? `, among them the first ${whole(timeline.clip)}` : "";
   const sampled = `The t-SNE map and taught concepts use a random sample of ${whole(sample.length)}.`;
-  return `This page holds ${held} frames${start}. ${sample.length < total ? sampled : ""}`;
+  return `This page holds ${held} ${whole(total)} frames${start}. ${sample.length < total ? sampled : ""}`;
 }
 
 /** What the views of one scene share: the `scene`, the chosen `code`, the taught `concepts`, and `go`. */
@@ -31,15 +31,15 @@ async function openScene(script, number) {
     tab.setAttribute("aria-controls", panel.id);
     tab.onfocus = () => views.get(name) !== app.view && go(name);
     panel.append(template.content.cloneNode(true));
-    const parts = Object.fromEntries([...panel.querySelectorAll("[data-part]")].map((part) => [part.dataset.part, part]));
-    views.set(name, { tab, panel, parts, build });
+    const named = Array.from(panel.querySelectorAll("[data-part]"), (part) => [part.dataset.part, part]);
+    views.set(name, { tab, panel, parts: Object.fromEntries(named), build });
     tabs.append(tab);
     root.append(panel);
   }
 
   /** Show a view, perhaps at a `frame`, or at a `unit` of a `code`. */
   function go(name, wanted = {}) {
-    const followed = app.view?.panel.contains(document.activeElement);
+    const moved = app.view && app.view !== views.get(name);
     app.view?.built.leave?.();
     [app.view, app.code] = [views.get(name), wanted.code ?? app.code];
     for (const view of views.values()) {
@@ -49,7 +49,7 @@ async function openScene(script, number) {
     }
     app.view.built ??= app.view.build(app.view.parts, app);
     app.view.built.enter(wanted);
-    if (followed) app.view.tab.focus(); // The control that led here is now hidden.
+    if (moved) app.view.tab.focus(); // The control that led here may now be hidden.
   }
 
   roving(tabs);

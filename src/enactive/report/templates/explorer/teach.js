@@ -67,7 +67,7 @@ function teachView(parts, app) {
 
   function showFound(examples) {
     const label = labels[parts.check.selectedIndex - 1];
-    const caption = (frame) => (label ? (label.has(frame) ? "✓ has it" : "✕ has not") : "");
+    const caption = (frame) => (label ? (label.has(frame) ? "✓" : "✕") : "");
     const lists = rows.map(({ code, summary }) => {
       const { likeness, finds } = recognise(scene, code.features, examples);
       summary.textContent = tally(scene, finds, examples, label);

@@ -1,7 +1,7 @@
 """A report's size, and how long its explorer takes to answer: python benchmarks/explorer.py FOLDER [REPEATS]
 
 Each repeat opens the report from disk in a new headless Chromium, which must be on the PATH. `open` runs from the
-start of navigation until the episode is drawn and the whole page has loaded. The other times run from a click until
+start of navigation until the first view is drawn and the whole page has loaded. The other times run from a click until
 the next frame is painted.
 """
 

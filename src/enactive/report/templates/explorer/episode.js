@@ -101,6 +101,7 @@ function episodeView(parts, app) {
   parts.note.textContent = [
     previews ? `The first ${whole(previews)} frames are drawn larger than the agent saw them.` : "",
     timeline.floors ? "The map shows each floor as the agent found it." : "",
+    scene.codes.some((code) => code.units.length < code.width) ? "A wide code shows the units that vary most." : "",
   ].join(" ");
   return { enter: (wanted) => show(wanted.frame ?? frame), leave: pause };
 }

@@ -12,9 +12,10 @@ from PIL import Image
 from sklearn.metrics import roc_auc_score
 
 from enactive.analysis.concept_mapping import PrototypeMapping
+from enactive.data.inputs import read_sources
 from enactive.data.recording import Recording, write_recording
 from enactive.data.results import write_results
-from enactive.data.sources import Behaviour, History, Network, Source, read_sources
+from enactive.data.sources import Behaviour, History, Network, Source
 from enactive.data.tables import read_table
 from enactive.workflows.analyze import write_analysis
 from enactive.workflows.pictures import choose_pictures
@@ -344,14 +345,14 @@ def test_other_environments_and_stimulus_sets_get_the_views_that_they_can_fill(o
         with write_recording(tmp_path / f"{name}.h5", {"colours": 1}) as writer:
             writer.append({"images": random.integers(255, size=(count, 12, 20, 2), dtype=np.uint8)})
     nothing, wide = np.zeros(count, int), random.normal(size=(count, 1500))
-    history = History(np.array([0]), np.array([np.nan]), {"visual": np.ones((1, count, 1))})
+    history = History(np.array([0]), np.array([np.nan]), np.array([np.nan]), {"visual": np.ones((1, count, 1))})
     branches = {"turn": ["none", "left"]}
     run = Behaviour(
         {}, branches, nothing[:, None], wide[:, 0], np.arange(count) // 59, nothing, *[nothing > 0] * 2, history
     )
     sources = [
-        Source(tmp_path / "things.h5", [Network("wide", "other", wide)], {"cat": wide[:, 0] > 0}),
-        Source(tmp_path / "maze.h5", [Network("dead", "actor", np.ones((count, 1)))], behaviour=run),
+        Source(tmp_path / "things.h5", [Network("wide", "other", wide)], {"cat": wide[:, 0] > 0}, recorded=True),
+        Source(tmp_path / "maze.h5", [Network("dead", "actor", np.ones((count, 1)))], recorded=True, behaviour=run),
     ]
     write_results(tmp_path, gather([roster(sources)]), choose_pictures([], sources, {}), {})
     page = open_report(report(tmp_path).parent)

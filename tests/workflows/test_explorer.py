@@ -14,10 +14,11 @@ from sklearn.metrics import roc_auc_score
 from enactive.analysis.codes import sample_frames
 from enactive.analysis.concept_mapping import PrototypeMapping
 from enactive.analysis.selectivity import top_frames
+from enactive.data.inputs import read_sources
 from enactive.data.recording import Recording, write_recording
 from enactive.data.results import Exhibits, decode_picture, write_results
 from enactive.data.scenes import LEVELS, read_scenes, write_scenes
-from enactive.data.sources import Behaviour, History, Network, Source, read_sources
+from enactive.data.sources import Behaviour, History, Network, Source
 from enactive.data.tables import read_table
 from enactive.tower.expert import Expert
 from enactive.tower.rendering.top_down import AGENT, draw_map
@@ -118,11 +119,18 @@ def test_another_environment_has_no_floors_and_its_scene_keeps_to_the_budget(tmp
     random, about = np.random.default_rng(0), {"env": "Maze-v0", "colours": 1}
     images = random.integers(40, size=(600, 12, 20, 4), dtype=np.uint8) + np.uint8([0, 0, 0, 200])
     with write_recording(tmp_path / "maze.h5", about) as writer:
-        writer.append({"images": images, "history/mean_reward": np.array([np.nan, 2.5])})
+        writer.append({"images": images})
     code = random.normal(size=(600, 200)).astype(np.float32)
-    history = History(np.array([0, 9]), np.full(2, np.nan), {"visual": np.stack([-np.ones((200, 200)), code[::3]])})
+    history = History(
+        np.array([0, 9]),
+        np.full(2, np.nan),
+        np.array([np.nan, 2.5]),
+        {"visual": np.stack([-np.ones((200, 200)), code[::3]])},
+    )
     networks = [Network("agent", "actor", code), Network("one unit", "other", code[:, :1])]
-    source = Source(tmp_path / "maze.h5", networks, behaviour=behaviour(about, np.zeros(600, int), history))
+    source = Source(
+        tmp_path / "maze.h5", networks, recorded=True, behaviour=behaviour(about, np.zeros(600, int), history)
+    )
     monkeypatch.setattr(explorer, "BUDGET", 150_000)
     (scene,) = prepare_scenes([], [source], {})
     write_scenes(tmp_path, [scene])

@@ -82,7 +82,7 @@ def test_another_environment_is_named_and_no_claim_about_the_tower_is_judged(pla
     manifest = json.loads((folder / "results.json").read_text())
     about = manifest["settings"]["recording.h5"]
     del about["tower"]
-    about["env"] = "<b>Maze</b>-v0"
+    about |= {"env": "<b>Maze</b>-v0", "env_options": [], "wrappers": [], "labels_from": [], "unused": []}
     (folder / "results.json").write_text(json.dumps(manifest))
     text = Page(report(folder)).text
     lead = text[: text.index("recording.h5")]

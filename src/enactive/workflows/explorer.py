@@ -35,11 +35,10 @@ SPACING = 10  # Frames, so that a list of the best is not one moment many times.
 
 
 def has_images(source: Source) -> bool:
-    try:
-        with Recording(source.path) as recording:
-            return "images" in recording
-    except ValueError:  # A file of plain activations.
+    if not source.recorded:
         return False
+    with Recording(source.path) as recording:
+        return "images" in recording
 
 
 def prepare_scenes(
@@ -90,7 +89,7 @@ def _scene(source: Source, tables: Mapping[str, pd.DataFrame], budget: float) ->
                 for network, own in zip(source.networks, units, strict=True)
             ]
             pictures = [_picture(recording, frame) for frame in frames]
-            training = prepare_training(source, recording, stages, frames, units[0]) if len(stages) else None
+            training = prepare_training(source, stages, frames, units[0]) if len(stages) else None
         height, width, _ = recording.picture(0).shape
         return Scene(
             source=source.path.name,

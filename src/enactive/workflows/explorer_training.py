@@ -5,7 +5,6 @@ from scipy.linalg import orthogonal_procrustes
 
 from enactive.analysis.codes import centred, ratio, sample_frames, varies
 from enactive.analysis.similarity import similarity
-from enactive.data.recording import Recording
 from enactive.data.scenes import Checkpoint, Curve, Training
 from enactive.data.sources import ANALYSED_LAYER, Source
 from enactive.workflows.explorer_codes import activations
@@ -46,20 +45,16 @@ def aligned_places(codes: np.ndarray) -> np.ndarray:
     return places
 
 
-def prepare_training(
-    source: Source, recording: Recording, chosen: np.ndarray, frames: np.ndarray, units: np.ndarray
-) -> Training:
+def prepare_training(source: Source, chosen: np.ndarray, frames: np.ndarray, units: np.ndarray) -> Training:
     """`chosen` are the `training_frames`, and `frames` all that the scene shows."""
     run = source.behaviour
     assert run is not None and run.history is not None
     codes, steps = run.history.layers[ANALYSED_LAYER], run.history.steps
     rows = chosen // _stride(source, codes.shape[1])
     likeness = similarity({(str(stage), ""): code[rows] for stage, code in enumerate(codes)})["cka"][-len(codes) :]
-    name, competence = "Mean floor in training", run.history.mean_floor
-    if not np.isfinite(competence).any() and "history/mean_reward" in recording:
-        name, competence = "Mean reward in training", recording["history/mean_reward"][:]
+    score, competence = ("floor", run.history.mean_floor) if run.in_tower else ("reward", run.history.mean_reward)
     curves = [
-        (name, False, competence),
+        (f"Mean {score} in training", False, competence),
         ("Units active in a frame", True, (codes > 0).mean((1, 2))),
         ("Dead units", False, [(~varies(code)).sum() for code in codes]),
         ("Likeness to the last code (CKA)", False, likeness),

@@ -20,7 +20,7 @@ def choose_pictures(
 def _pictures(
     sources: Sequence[Source], compared: Sequence[Source], tables: Mapping[str, pd.DataFrame]
 ) -> Pictures | None:
-    first = next((source for source in sources if source.behaviour), None)
+    first = next((source for source in sources if source.behaviour and source.recorded), None)
     changed = next((source for source in compared if source.pixel_shifts), None)
     if first and not has_images(first):  # The figures take any stored pictures to hold the first recording's.
         return None

@@ -343,7 +343,7 @@ def test_other_environments_and_stimulus_sets_get_the_views_that_they_can_fill(o
     random, count = np.random.default_rng(0), 60
     for name in ("maze", "things"):
         with write_recording(tmp_path / f"{name}.h5", {"colours": 1}) as writer:
-            writer.append({"images": random.integers(255, size=(count, 12, 20, 2), dtype=np.uint8)})
+            writer.append({"images": np.tile(random.integers(255, size=(6, 12, 20, 2), dtype=np.uint8), (10, 1, 1, 1))})
     nothing, wide = np.zeros(count, int), random.normal(size=(count, 1500))
     history = History(np.array([0]), np.array([np.nan]), np.array([np.nan]), {"visual": np.ones((1, count, 1))})
     branches = {"turn": ["none", "left"]}
@@ -372,7 +372,10 @@ def test_other_environments_and_stimulus_sets_get_the_views_that_they_can_fill(o
             assert not re.search("NaN|undefined|null|Infinity", page.inner_text("#explorer"))
         part(page, "offer").locator("button").first.click()
         assert tally in part(page, "found").inner_text()
+        kinds = [frame % 6 for name in ("examples", "found") for frame in frames_in(part(page, name))]
+        assert len(set(kinds)) == len(kinds)  # There are only six pictures.
         view(page, "t-SNE")
         assert part(page, "colouring").locator("option").all_inner_texts() == [*colourings, "taught: concept 1"]
     view(page, "Units")
+    assert sorted(frame % 6 for frame in frames_in(part(page, "strongest"))) == list(range(6))
     assert "the 1,024 that vary most, of 1,500" in part(page, "key").inner_text()

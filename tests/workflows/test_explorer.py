@@ -51,8 +51,7 @@ def test_a_scene_holds_what_the_recording_and_the_tables_do(planted, planted_stu
     assert scene.frames.tolist() == list(range(480)) and (scene.timeline.clip, scene.timeline.cut) == (480, 0)
     assert set(scene.labels) == {"level_door", "green_door"}  # No frame shows a puzzle.
     with Recording(source.path) as recording:
-        brightness = [decode_picture(file).mean() for file in files_of(scene.pictures)]
-        np.testing.assert_allclose(brightness, recording["images"][:].mean((1, 2, 3)), atol=3)
+        np.testing.assert_array_equal([decode_picture(file) for file in files_of(scene.pictures)], recording["images"])
     frames, (names, which) = read_table(planted_study, "frames"), dict(scene.timeline.actions).values()
     assert [names[each] for each in which] == frames["combination"].to_list()
     for code, network in zip(scene.codes, source.networks, strict=True):
@@ -71,10 +70,10 @@ def test_rounding_keeps_each_activation_near_and_exactly_the_active_ones_above_z
     assert (np.abs(kept.levels * (kept.peaks / LEVELS)[:, None] - code.T).max(1) <= kept.peaks / LEVELS * 1.001).all()
 
 
-def test_top_frames_are_apart_in_time_and_may_run_out():
+def test_top_frames_are_apart_in_time_and_unlike_and_may_run_out():
     code, times = np.array([[1, 5, 4, 3, 2], [9, 0, 0, 0, 1.0]]).T, np.array([0, 1, 2, 10, 11])
-    assert top_frames(code, times, 3, spacing=3).tolist() == [[1, 3, -1], [0, 4, -1]]
-    assert top_frames(code, times, 3, spacing=1)[0].tolist() == [1, 2, 3]
+    assert top_frames(code, times, np.arange(5), 3, spacing=3).tolist() == [[1, 3, -1], [0, 4, -1]]
+    assert top_frames(code, times, np.array([0, 1, 1, 2, 3]), 3, spacing=1)[0].tolist() == [1, 3, 4]
 
 
 @pytest.mark.parametrize(("width", "least"), [(1, 0.98), (40, 0.98), (900, 0.95)])
@@ -82,7 +81,7 @@ def test_dot_products_of_the_features_find_what_the_prototype_read_out_does(widt
     random = np.random.default_rng(0)
     code = (random.normal(size=(600, 12)) @ random.normal(size=(12, width)) + random.normal(size=(600, width))) ** 2
     sample, examples = np.arange(0, 600, 2), np.array([4, 50, 122])
-    kept = features(code, Choice(np.arange(600), sample, 1))
+    kept = features(code, Choice(np.arange(600), sample, 1, np.arange(600)))
     directions = kept.directions.T * kept.step
     likeness = directions @ directions[examples].mean(0)
     mapping = PrototypeMapping().fit(code[sample], np.isin(sample, examples).astype(int))

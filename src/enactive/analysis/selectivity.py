@@ -26,13 +26,16 @@ def preferences(code: np.ndarray, events: Sequence[np.ndarray]) -> np.ndarray:
     return found
 
 
-def top_frames(code: np.ndarray, times: np.ndarray, count: int, spacing: int) -> np.ndarray:
-    """[D, count] the rows where each unit is highest, at least `spacing` apart in `times` [T]; -1 once none is left."""
+def top_frames(code: np.ndarray, times: np.ndarray, kinds: np.ndarray, count: int, spacing: int) -> np.ndarray:
+    """[D, count] the rows where each unit is highest, and -1 once none is left.
+
+    They are at least `spacing` apart in `times` [T], and no two are of the same one of `kinds` [T].
+    """
     left, found = np.array(code.T, np.float64, order="C"), np.empty((code.shape[1], count), np.int32)
     for place in range(count):
         best = left.argmax(1)
         found[:, place] = np.where(np.isfinite(left.max(1)), best, -1)
-        left[np.abs(times - times[best, None]) < spacing] = -np.inf
+        left[(np.abs(times - times[best, None]) < spacing) | (kinds == kinds[best, None])] = -np.inf
     return found
 
 

@@ -135,6 +135,7 @@ class Scene(Part):
     frames: Array  # [F] their numbers in the file.
     sample: Array  # [S]
     spacing: int  # Two frames in one list of the best are at least this far apart in the file.
+    kinds: Array  # [F] the same number where pictures are the same. Such a list has one of each kind.
     pictures: Strip
     aspect: float  # Width over height.
     labels: list[str]  # The commonest first.

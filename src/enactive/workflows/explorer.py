@@ -13,7 +13,7 @@ from enactive.analysis.actions import action_classes, action_combinations
 from enactive.analysis.codes import episode_runs, sample_frames
 from enactive.analysis.prototypes import REFERENCE_FRAMES
 from enactive.data.recording import Recording
-from enactive.data.results import encode_picture
+from enactive.data.results import LOSSLESS, encode_picture
 from enactive.data.scenes import Names, Scene, Strip, Timeline
 from enactive.data.sources import Behaviour, Source
 from enactive.workflows.comparisons import NOT_A_CONCEPT
@@ -27,7 +27,8 @@ RECORDING_WEIGHT = 4  # A recording's part of the budget, against a stimulus set
 PREVIEW_SHARE, TRAINING_SHARE, FLOOR_SHARE = 0.2, 0.12, 0.03  # The most that each takes of a scene's part.
 BYTES_PER_NUMBER = 0.7  # Of an activation or a feature once deflated: about 0.6 for trained codes, 0.8 for noise.
 UNIT_BYTES = 100  # For a unit's highest and lowest frames. Each of its selectivities takes about one more.
-PICTURE_SIDE, PICTURE_QUALITY, PREVIEW_QUALITY = 128, 75, 50
+PICTURE_SIDE, PREVIEW_QUALITY = 128, 50
+PICTURE_QUALITIES = (LOSSLESS, 90, 75)  # The best at which every frame fits, or else the last.
 PROBES = 32  # Frames that are encoded to see how large a picture is.
 FEWEST_FRAMES = 40
 MOST_LABELS = 100
@@ -76,19 +77,22 @@ def _scene(source: Source, tables: Mapping[str, pd.DataFrame], budget: float) ->
         previews = _previews(recording, PREVIEW_SHARE * budget) if run else []
         stages = training_frames(source, int(TRAINING_SHARE * budget / BYTES_PER_NUMBER / len(units[0])))
         numbers = sum(len(each) + min(len(each), MOST_FEATURES) for each in units)
-        probes = [len(_picture(recording, frame)) for frame in sample_frames(source.frames, PROBES)]
         left = budget * (1 - TRAINING_SHARE * bool(len(stages))) - sum(map(len, previews))
         left -= sum(map(len, units)) * (UNIT_BYTES + len(events))
-        room = int(left / (np.mean(probes) + BYTES_PER_NUMBER * numbers))
+        for quality in PICTURE_QUALITIES:
+            probes = [len(_picture(recording, frame, quality)) for frame in sample_frames(source.frames, PROBES)]
+            if (room := int(left / (np.mean(probes) + BYTES_PER_NUMBER * numbers))) >= source.frames:
+                break
         frames, sample, clip = choose_frames(source.frames, room, stages, run is not None)
-        choice = Choice(frames, sample, SPACING if run else 1)
+        pictures = [_picture(recording, frame, quality) for frame in frames]
+        kinds = pd.factorize(np.array(pictures, object))[0].astype(np.int32)
+        choice = Choice(frames, sample, SPACING if run else 1, kinds)
         workers = min(MOST_WORKERS, os.cpu_count() or 1)
         with threadpool_limits(1), ThreadPoolExecutor(workers, initializer=lambda: threadpool_limits(1)) as pool:
             codes = [
                 pool.submit(prepare_code, network, own, choice, events, tables)
                 for network, own in zip(source.networks, units, strict=True)
             ]
-            pictures = [_picture(recording, frame) for frame in frames]
             training = prepare_training(source, stages, frames, units[0]) if len(stages) else None
         height, width, _ = recording.picture(0).shape
         return Scene(
@@ -97,6 +101,7 @@ def _scene(source: Source, tables: Mapping[str, pd.DataFrame], budget: float) ->
             frames=frames.astype(np.int32),
             sample=np.searchsorted(frames, sample).astype(np.int32),
             spacing=choice.spacing,
+            kinds=kinds,
             pictures=Strip.of(pictures),
             aspect=width / height,
             labels=list(labels),
@@ -112,10 +117,10 @@ def _labels(source: Source) -> dict[str, np.ndarray]:
     return dict(sorted(seen, key=lambda label: -label[1].sum())[:MOST_LABELS])
 
 
-def _picture(recording: Recording, frame: int) -> bytes:
+def _picture(recording: Recording, frame: int, quality: int) -> bytes:
     image = Image.fromarray(recording.picture(frame))
     image.thumbnail((PICTURE_SIDE, PICTURE_SIDE))
-    return encode_picture(np.asarray(image), PICTURE_QUALITY)
+    return encode_picture(np.asarray(image), quality)
 
 
 def _previews(recording: Recording, budget: float) -> list[bytes]:

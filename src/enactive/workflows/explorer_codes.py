@@ -27,6 +27,7 @@ class Choice(NamedTuple):
     frames: np.ndarray
     sample: np.ndarray
     spacing: int
+    kinds: np.ndarray  # A number for each frame, the same where the pictures are.
 
 
 def shown_units(code: np.ndarray, networks: int) -> np.ndarray:
@@ -81,8 +82,8 @@ def prepare_code(
         units=units.astype(np.int32),
         activations=activations(code, choice.frames, units),
         values=None if network.values is None else network.values[choice.frames].astype(np.float32),
-        strongest=_extremes(shown, top_frames(shown, choice.frames, STRONGEST, choice.spacing)),
-        weakest=_extremes(shown, top_frames(-shown, choice.frames, WEAKEST, choice.spacing)),
+        strongest=_extremes(shown, top_frames(shown, choice.frames, choice.kinds, STRONGEST, choice.spacing)),
+        weakest=_extremes(shown, top_frames(-shown, choice.frames, choice.kinds, WEAKEST, choice.spacing)),
         selectivity=preferences(code[:, units], events).round(2).astype(np.float32),
         places=places[["x", "y"]].to_numpy(np.float32),
         clusters=np.asarray(clusters, np.int32)[choice.frames],

@@ -167,9 +167,9 @@ function drawPlan(pen, plan, strength = 1) {
 }
 
 /** A line of `values` with upright `marks`, at even steps. Returns the function that puts a cursor on one step. */
-function lineChart(container, values, marks = []) {
+function lineChart(container, values, { marks = [], fromZero = false }) {
   const chart = document.getElementById("line-chart").content.firstElementChild.cloneNode(true);
-  const [low, high] = [Math.min(lowest(values), 0), highest(values)];
+  const [low, high] = [Math.min(lowest(values), fromZero ? 0 : Infinity), highest(values)];
   const x = (place) => place / Math.max(values.length - 1, 1);
   const y = (value) => 0.95 - (0.9 * (value - low)) / (high - low || 1);
   const known = range(values.length).filter((place) => Number.isFinite(values[place]));

@@ -48,9 +48,12 @@ function episodeView(parts, app) {
     const frames = range(episode.last + 1).slice(episode.first);
     const marked = (each) => (timeline.floor ? timeline.exits[each] : values && timeline.rewards[each] > 0);
     const marks = frames.filter(marked).map((each) => each - episode.first);
-    moveCursor = lineChart(parts.trace, frames.map((each) => (values ?? timeline.rewards)[each]), marks);
+    const line = frames.map((each) => (values ?? timeline.rewards)[each]);
+    moveCursor = lineChart(parts.trace, line, { marks });
+    const lineName = values ? `Value estimate of ${scene.codes[0].name}` : "Reward";
+    const span = `from ${rounded(lowest(line), 3)} to ${rounded(highest(line), 3)}`;
     const marksName = marks.length ? `, with ${timeline.floor ? "exits" : "rewards"} in orange` : "";
-    parts["trace-name"].textContent = `${values ? `Value estimate of ${scene.codes[0].name}` : "Reward"}${marksName}`;
+    parts["trace-name"].textContent = `${lineName}, ${span}${marksName}`;
     Object.assign(parts.scrub, { min: episode.first, max: episode.last });
     parts.episode.selectedIndex = episodes.indexOf(episode);
   }

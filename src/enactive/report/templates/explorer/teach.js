@@ -12,15 +12,16 @@ function addExample(concept, frame) {
   if (!concept.refused) concept.examples.push(frame);
 }
 
-/** Those of the ranked frames that are not next to an example or to a better one. */
+/** Those of the ranked frames that are neither next to an example or a better frame, nor the same picture. */
 function keptApart(scene, ranked, examples) {
-  const [near, kept] = [new Set(), []];
+  const [near, kinds, kept] = [new Set(), new Set(), []];
   const cover = (frame) => {
+    kinds.add(scene.kinds[frame]);
     for (let lag = 1 - scene.spacing; lag < scene.spacing; lag++) near.add(scene.frames[frame] + lag);
   };
   examples.forEach(cover);
   for (const frame of ranked) {
-    if (near.has(scene.frames[frame])) continue;
+    if (near.has(scene.frames[frame]) || kinds.has(scene.kinds[frame])) continue;
     kept.push(frame);
     cover(frame);
   }

@@ -6,7 +6,7 @@ const GLIDE_MILLISECONDS = 350;
 /** A curve over the checkpoints with its present value. Returns the function that shows a checkpoint. */
 function curveFigure(container, { name, share, values }) {
   const [chart, number] = [element("div"), element("b")];
-  const moveCursor = lineChart(chart, values);
+  const moveCursor = lineChart(chart, values, { fromZero: true });
   container.append(element("figure", {}, chart, element("figcaption", {}, number, element("span", {}, name))));
   return (stage) => {
     moveCursor(stage);

@@ -2,6 +2,7 @@
 
 import numpy as np
 import pandas as pd
+from scipy.linalg import orthogonal_procrustes
 
 from enactive.analysis import CONSTANT_CODE, OK
 from enactive.analysis.codes import centred, check_code, ratio, sample_frames
@@ -29,3 +30,21 @@ def principal_components(code: np.ndarray) -> tuple[pd.DataFrame, pd.DataFrame]:
     }
     spectrum = pd.DataFrame({"component": np.arange(len(shares)) + 1, "share": shares, "cumulative": total})
     return spectrum.iloc[:LISTED], pd.DataFrame([summary])
+
+
+def aligned_places(codes: np.ndarray) -> np.ndarray:
+    """[K, H, 2] the first two principal components of each code [H, D], once each frame lies at length 1 from the mean.
+
+    Without that step a few strong responses fill the picture. Components have no fixed sign or order, so each picture
+    is turned and mirrored to lie closest to the next.
+    """
+    places = np.zeros((*codes.shape[:2], 2))
+    for stage in reversed(range(len(codes))):
+        code = centred(codes[stage])
+        code = ratio(code, np.linalg.norm(code, axis=1, keepdims=True))
+        directions, sizes, _ = np.linalg.svd(code - code.mean(0), full_matrices=False)
+        points = places[stage]
+        points[:, : len(sizes)] = (directions * sizes)[:, :2]
+        if stage + 1 < len(codes):
+            points[:] = points @ orthogonal_procrustes(points, places[stage + 1])[0]
+    return places

@@ -76,6 +76,7 @@ class Recording:
 
     def __init__(self, path: Path | str) -> None:
         self.path = Path(path)
+        self._opened: dict[str, h5py.Dataset] = {}
         if not self.path.is_file():
             raise ValueError(f"{self.path}: no such file")
         try:
@@ -112,9 +113,11 @@ class Recording:
         return name in self._file
 
     def __getitem__(self, name: str) -> h5py.Dataset:
-        if name not in self._file:
-            raise ValueError(f"{self.path} has no array named {name!r}")
-        return self._file[name]
+        if name not in self._opened:
+            if name not in self._file:
+                raise ValueError(f"{self.path} has no array named {name!r}")
+            self._opened[name] = self._file[name]  # An open array keeps the chunks that it has unpacked.
+        return self._opened[name]
 
     def picture(self, frame: int) -> np.ndarray:
         return as_picture(self["images"][frame], self.about.get("colours", 3))

@@ -9,11 +9,11 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from enactive.data.tables import table_path
 from enactive.report import contrasts, findings
+from enactive.report.embedded import data_url, gallery
 from enactive.report.evidence import Evidence, Missing
 from enactive.report.explorer import explorer
 from enactive.report.figures.style import PALETTE, render
 from enactive.report.outline import CHAPTERS, SECTIONS
-from enactive.report.player import data_url, gallery
 
 ATTACHED_BYTES = 150_000  # Tables up to this size travel inside the page; larger ones stay in the folder.
 

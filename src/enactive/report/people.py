@@ -7,10 +7,10 @@ from dataclasses import dataclass
 import pandas as pd
 from matplotlib.figure import Figure
 
+from enactive.report.embedded import data_url
 from enactive.report.evidence import Evidence, Missing
 from enactive.report.figures.style import render
 from enactive.report.page import fill
-from enactive.report.player import data_url
 
 MOST_ROWS = 60
 

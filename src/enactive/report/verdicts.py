@@ -5,11 +5,11 @@ from contextlib import suppress
 
 import pandas as pd
 
+from enactive.report.embedded import data_url
 from enactive.report.evidence import Evidence, Missing
 from enactive.report.figures import seeds
 from enactive.report.figures.style import render
 from enactive.report.page import fill
-from enactive.report.player import data_url
 
 FIGURES = {"seeds-claims": seeds.claims, "seeds-conditions": seeds.conditions, "seeds-history": seeds.history}
 BADGES = {"held": "agrees", "not held": "differs", "inconclusive": "unknown"}

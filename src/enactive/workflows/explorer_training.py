@@ -1,9 +1,9 @@
 """The explorer's checkpoints: the same frames through the actor at each stage of its training."""
 
 import numpy as np
-from scipy.linalg import orthogonal_procrustes
 
-from enactive.analysis.codes import centred, ratio, sample_frames, varies
+from enactive.analysis.codes import sample_frames, varies
+from enactive.analysis.dimension import aligned_places
 from enactive.analysis.similarity import similarity
 from enactive.data.scenes import Checkpoint, Curve, Training
 from enactive.data.sources import ANALYSED_LAYER, Source
@@ -25,24 +25,6 @@ def training_frames(source: Source, room: int) -> np.ndarray:
 
 def _stride(source: Source, count: int) -> int:
     return -(-source.frames // count)
-
-
-def aligned_places(codes: np.ndarray) -> np.ndarray:
-    """[K, H, 2] the first two principal components of each code [H, D], once each frame lies at length 1 from the mean.
-
-    Without that step a few strong responses fill the picture. Components have no fixed sign or order, so each picture
-    is turned and mirrored to lie closest to the next.
-    """
-    places = np.zeros((*codes.shape[:2], 2))
-    for stage in reversed(range(len(codes))):
-        code = centred(codes[stage])
-        code = ratio(code, np.linalg.norm(code, axis=1, keepdims=True))
-        directions, sizes, _ = np.linalg.svd(code - code.mean(0), full_matrices=False)
-        points = places[stage]
-        points[:, : len(sizes)] = (directions * sizes)[:, :2]
-        if stage + 1 < len(codes):
-            points[:] = points @ orthogonal_procrustes(points, places[stage + 1])[0]
-    return places
 
 
 def prepare_training(source: Source, chosen: np.ndarray, frames: np.ndarray, units: np.ndarray) -> Training:

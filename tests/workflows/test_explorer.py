@@ -13,6 +13,7 @@ from sklearn.metrics import roc_auc_score
 
 from enactive.analysis.codes import sample_frames
 from enactive.analysis.concept_mapping import PrototypeMapping
+from enactive.analysis.dimension import aligned_places
 from enactive.analysis.selectivity import top_frames
 from enactive.data.inputs import read_sources
 from enactive.data.recording import Recording, write_recording
@@ -26,7 +27,6 @@ from enactive.workflows import explorer
 from enactive.workflows.explorer import choose_frames, prepare_scenes
 from enactive.workflows.explorer_codes import Choice, activations, features, shown_units
 from enactive.workflows.explorer_floors import prepare_floors
-from enactive.workflows.explorer_training import aligned_places
 from enactive.workflows.pictures import choose_pictures
 
 

@@ -1,6 +1,7 @@
 """What the analyses of a code share: its check, its conditioning and a seeded sample of its frames."""
 
 import numpy as np
+from scipy.linalg import svd
 
 SEED = 0  # The paper's seed for k-means and t-SNE; ours for every sample too.
 FRAME_SAMPLE = 4_000  # The paper's whole run. Work that grows faster than the frames uses at most this many.
@@ -64,6 +65,11 @@ def ratio(numerator: np.ndarray, denominator: np.ndarray, otherwise: float = 0.0
     """Elementwise division that gives `otherwise` where the denominator is not positive."""
     result = np.full(np.broadcast(numerator, denominator).shape, otherwise)
     return np.divide(numerator, denominator, out=result, where=denominator > 0)
+
+
+def singular(matrix: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """The thin SVD. LAPACK's usual method can fail to converge where many rows are the same, as in a grid world."""
+    return svd(matrix, full_matrices=False, lapack_driver="gesvd")
 
 
 def standardised(code: np.ndarray) -> np.ndarray:

@@ -5,7 +5,7 @@ import pandas as pd
 from scipy.linalg import orthogonal_procrustes
 
 from enactive.analysis import CONSTANT_CODE, OK
-from enactive.analysis.codes import centred, check_code, ratio, sample_frames
+from enactive.analysis.codes import centred, check_code, ratio, sample_frames, singular
 
 LISTED = 256
 
@@ -42,7 +42,7 @@ def aligned_places(codes: np.ndarray) -> np.ndarray:
     for stage in reversed(range(len(codes))):
         code = centred(codes[stage])
         code = ratio(code, np.linalg.norm(code, axis=1, keepdims=True))
-        directions, sizes, _ = np.linalg.svd(code - code.mean(0), full_matrices=False)
+        directions, sizes, _ = singular(code - code.mean(0))
         points = places[stage]
         points[:, : len(sizes)] = (directions * sizes)[:, :2]
         if stage + 1 < len(codes):

@@ -63,9 +63,10 @@ def class_geometry(code: np.ndarray, classes: Classes) -> tuple[pd.DataFrame, pd
     usable = (table["status"] == OK).to_numpy()
     commonest = np.arange(len(classes)) < COMMONEST
     summary: dict[str, float | str] = {}
+    absent = np.nan if usable.sum() > 1 else 1.0  # With few kinds of action there are no rarest ones.
     for measure in ("distance_ratio", "variance_ratio"):
         for suffix, chosen in {"": usable, "_commonest": usable & commonest, "_rarest": usable & ~commonest}.items():
-            summary[measure + suffix] = table.loc[chosen, measure].mean() if chosen.any() else 1.0
+            summary[measure + suffix] = table.loc[chosen, measure].mean() if chosen.any() else absent
     summary |= {
         "classes": int(usable.sum()),
         "cdi": _separation(distances, usable),

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from enactive.analysis.codes import sample_frames
+from enactive.analysis.codes import sample_frames, singular
 
 REFERENCE_FRAMES = 2000
 FRAMES_PER_NEIGHBOUR = 25  # With few unlabelled frames a neighbourhood must still be a small part of them.
@@ -53,7 +53,7 @@ class Prototypes:
 
     def compact(self, code: np.ndarray, most: int) -> np.ndarray:
         """`place`, along the `most` axes that best keep dot products with the reference; exact if it has no more."""
-        axes = np.linalg.svd(self.reference, full_matrices=False)[2][:most]
+        axes = singular(self.reference)[2][:most]
         return self.place(code) @ axes.T
 
     def concepts(self, examples: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

@@ -87,6 +87,10 @@ def _pair(evidence: Evidence, source: str, table: str, **where: object) -> tuple
 def _competence(evidence: Evidence, network: str) -> str:
     if (mean := evidence.mean_score(network)) is not None:
         return f"It reaches floor {mean:.1f} on average." if evidence.in_tower else _reward(evidence, network)
+    for row in evidence.maybe("reconstruction", network=network).itertuples():
+        return f"It repaints {row.variance_explained:.0%} of the variance of unseen frames."
+    if len(named := evidence.maybe("class_scores", network=network)):
+        return f"Its own answers have an F1 of {named['f1'].min():.2f} to {named['f1'].max():.2f}."
     about = evidence.row("networks", network=network)
     if about["role"] == "actor" and "tower" in evidence.recordings.get(about["source"], {}):
         highest = evidence.rows("frames", source=about["source"])["floor"].max()

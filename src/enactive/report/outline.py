@@ -6,7 +6,7 @@ The prose here describes methods and published results. No sentence states a res
 from enactive.report import comparisons
 from enactive.report.figures import behaviour, clusters, maps, sparsity
 from enactive.report.outline_learners import COMPARED, CONCEPTS, CONTROLS
-from enactive.report.section import CHECKPOINTS, CODE, DOORS, EXITS, LABELS, RECORDING, STUDY, Section
+from enactive.report.section import CHECKPOINTS, CODE, DOORS, EXITS, FLOORS, LABELS, RECORDING, STUDY, Section
 
 MAPS = "Figures 7 and 10 to 12"
 
@@ -194,7 +194,7 @@ GEOMETRY = [
         "map-floors",
         "The map, by floor",
         maps.by_floor,
-        RECORDING,
+        FLOORS,
         "Light changes from floor to floor. A code ruled by appearance splits into islands of one colour, and a code "
         "that ignores it mixes them. This is a hint and not a test.",
     ),

@@ -2,7 +2,7 @@
 
 from enactive.report import comparisons
 from enactive.report.figures import codes, concepts, controls
-from enactive.report.section import CODE, LABELS, LEARNED, SEVERAL, STIMULI, STUDY, SWEPT, Section
+from enactive.report.section import CHANGES, CODE, LABELS, LEARNED, SEVERAL, STIMULI, STUDY, SWEPT, Section
 
 CONTROLS = [
     Section(
@@ -77,7 +77,7 @@ COMPARED = [
         "changes",
         "The same moment with one thing changed",
         codes.changes,
-        STIMULI,
+        CHANGES,
         "A few of the moments behind the next two figures. Each has a shut door in view. The other light is that of "
         "the other frame.",
     ),
@@ -85,7 +85,7 @@ COMPARED = [
         "robustness",
         "How far code and output move",
         codes.robustness,
-        STIMULI,
+        CHANGES,
         "At 0 a change does nothing; at 1 it moves a network as far as a frame from another tower does. The output is "
         "an agent's action probabilities, a classifier's label probabilities, or an autoencoder's picture. Lines are "
         "95% intervals over towers.",
@@ -95,7 +95,7 @@ COMPARED = [
         "invariance",
         "Looks against doors",
         codes.invariance,
-        STIMULI,
+        CHANGES,
         "Left of the line, a code minds the loss of a door more than a change of looks. The pixels show how much more "
         "of the picture a change of looks touches.",
         published="That the code ignores lighting and texture was read from a t-SNE map, with no intervention.",

@@ -17,6 +17,8 @@ DOORS = "Needs a recording with the label level_door"
 CODE = "Needs analysed activations"
 SEVERAL = "Needs two or more codes of the same frames"
 STIMULI = "Needs a stimulus set with the learner in question, from enactive stimuli"
+CHANGES = "Needs a stimulus set from the tower, which can draw a moment again with one thing changed"
+FLOORS = "Needs a recording of the tower"
 LEARNED = "Needs a study or enactive concepts"
 SWEPT = "Needs concepts with their sweeps"
 

@@ -21,10 +21,12 @@ def _pictures(
     sources: Sequence[Source], compared: Sequence[Source], tables: Mapping[str, pd.DataFrame]
 ) -> Pictures | None:
     first = next((source for source in sources if source.behaviour and source.recorded), None)
-    changed = next((source for source in compared if source.pixel_shifts), None)
     if first and not has_images(first):  # The figures take any stored pictures to hold the first recording's.
         return None
-    stills, plates = _stills(first, tables["cluster_examples"]) if first else {}, _plates(changed) if changed else {}
+    stills, plates = (
+        _stills(first, tables["cluster_examples"]) if first else {},
+        next(filter(None, (_plates(source) for source in compared if source.recorded)), {}),
+    )
     return Pictures(stills, plates) if stills or plates else None
 
 

@@ -6,7 +6,7 @@ from torch.nn import functional
 from enactive.learning.agent import Agent, Normaliser
 from enactive.learning.config import Recipe
 from enactive.learning.player import Player
-from enactive.learning.weights import load_weights, write_tensors
+from enactive.learning.weights import load_weights, read_tensors, write_tensors
 
 BRANCHES = [3, 3, 2, 3]
 
@@ -88,13 +88,15 @@ def test_the_seed_alone_fixes_the_first_weights():
 def test_weight_files_are_checked(tmp_path):
     path, target = tmp_path / "weights.safetensors", small(seed=2)
     write_tensors(path, small(seed=1).state_dict(), {"step": 7})
-    assert load_weights(target, path) == {"version": 1, "step": 7}
+    tensors, about = read_tensors(path)
+    load_weights(target, tensors, path)
+    assert about == {"version": 1, "step": 7}
     assert torch.equal(see(target, observations()).values, see(small(seed=1), observations()).values)
     with pytest.raises(ValueError, match="another network"):
-        load_weights(Agent((64, 64, 3), 8, BRANCHES, Recipe()), path)
+        load_weights(Agent((64, 64, 3), 8, BRANCHES, Recipe()), tensors, path)
     write_tensors(path, target.state_dict(), {"version": 2})
     with pytest.raises(ValueError, match="format version 2"):
-        load_weights(target, path)
+        read_tensors(path)
     path.write_bytes(path.read_bytes()[:500])
     with pytest.raises(ValueError, match="damaged"):
-        load_weights(target, path)
+        read_tensors(path)

@@ -41,7 +41,7 @@ def test_the_log_has_a_row_for_each_update(unbroken):
 
 @pytest.mark.parametrize("checkpoint_seconds", [0, 1e9])
 def test_ctrl_c_and_the_same_command_give_the_same_bits(unbroken, tmp_path, monkeypatch, checkpoint_seconds):
-    def interrupt(row):
+    def interrupt(row, _):
         if row["step"] in stops:
             stops.remove(row["step"])
             raise KeyboardInterrupt
@@ -71,7 +71,7 @@ def test_a_full_disk_keeps_the_last_checkpoint(unbroken, tmp_path, monkeypatch):
         patch.setattr(Path, "write_bytes", fill_up)
         train_agent(tmp_path, **TINY)
     rows = []
-    monkeypatch.setattr(train, "_note", lambda row: rows.append(row["step"]) or "")
+    monkeypatch.setattr(train, "_note", lambda row, _: rows.append(row["step"]) or "")
     assert_same_run(train_agent(tmp_path, **TINY), unbroken)
     assert rows[0] == 9 * 128
 

@@ -126,8 +126,8 @@ def _described(source: Source, table: LabelTable, ordered: bool) -> Source:
         history=None,
         disorder=disorder,
     )
-    several = table.episode is not None and table.episode.any()
-    return replace(source, behaviour=behaviour, towers=table.episode if several else None)
+    several, acted = table.episode is not None and table.episode.any(), table.actions or disorder != UNORDERED
+    return replace(source, behaviour=behaviour if acted else None, towers=table.episode if several else None)
 
 
 def _runs(table: LabelTable, ordered: bool) -> tuple[np.ndarray, str]:

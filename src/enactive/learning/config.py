@@ -22,7 +22,7 @@ class Encoding(BaseModel):
     seed: int = Field(0, ge=0, lt=2**32)
     """Fixes the first weights, the worlds and every random choice."""
     encoder: Named | None = None
-    """Your own torch module in place of the visual encoder, as module:Class (docs/own-networks.md)."""
+    """Your own PyTorch module in place of the visual encoder, as module:Class (docs/own-networks.md)."""
     image_scaling: Literal["unit", "centred", "opponent"] = "unit"
     """Pixels from 0 to 1; less each image's mean colour, at higher contrast; or that, with hue above brightness."""
     initialisation: Literal["paper", "orthogonal"] = "paper"

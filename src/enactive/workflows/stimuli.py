@@ -101,14 +101,11 @@ def _choose(world: World, per_label: int) -> Iterator[tuple[dict[str, Any], Mome
     """`per_label` frames for each label. A frame that shows several is chosen for the one that has fewest so far."""
     random, chosen, in_tower = np.random.default_rng(STIMULUS_TOWERS), dict.fromkeys(LABELS, 0), Counter[Any]()
     with progress("Finding stimuli", per_label * len(LABELS)) as show:
-        for seen in wander(world, None, STIMULUS_TOWERS, WORLDS, HORIZON, random):
-            places = np.flatnonzero(random.random(len(seen.worlds)) < CHANCE)
-            if not len(places):
-                continue
-            records = seen.envs.records[seen.worlds[places]]
-            labels, plain = (frame_labels(seen.segmentation[places], *share) for share in ([], [PLAIN_SHARE]))
+        for seen in wander(world, None, STIMULUS_TOWERS, WORLDS, HORIZON, random, CHANCE):
+            records = seen.envs.records[seen.worlds]
+            labels, plain = (frame_labels(seen.segmentation, *share) for share in ([], [PLAIN_SHARE]))
             targets = door_targets(records)
-            for index, (place, tower) in enumerate(zip(places, records["tower"].tolist(), strict=True)):
+            for index, tower in enumerate(records["tower"].tolist()):
                 wanted = [name for name in LABELS if chosen[name] < per_label and in_tower[tower, name] < PER_TOWER]
                 if not (present := [name for name in wanted if labels[name][index] and plain[name][index]]):
                     continue
@@ -116,14 +113,14 @@ def _choose(world: World, per_label: int) -> Iterator[tuple[dict[str, Any], Mome
                 chosen[label] += 1
                 in_tower[tower, label] += 1
                 row = {
-                    "images": seen.images[place].copy(),
-                    "vectors": seen.vectors[place],
+                    "images": seen.images[index].copy(),
+                    "vectors": seen.vectors[index],
                     "tower": tower,
                     "floor": records["floor"][index],
                     **{f"labels/{name}": values[index] for name, values in labels.items()},
                     **{f"targets/{name}": values[index] for name, values in targets.items()},
                 }
-                yield row, seen.envs.moment(seen.worlds[place])
+                yield row, seen.envs.moment(seen.worlds[index])
             show(sum(chosen.values()), "")
             if min(chosen.values()) == per_label:
                 return

@@ -37,9 +37,18 @@ class Glimpse(NamedTuple):
 
 
 def wander(
-    config: World, player: Run | None, first_tower: int, worlds: int, horizon: int, random: np.random.Generator
+    config: World,
+    player: Run | None,
+    first_tower: int,
+    worlds: int,
+    horizon: int,
+    random: np.random.Generator,
+    chance: float | None = None,
 ) -> Iterator[Glimpse]:
-    """Play `horizon` steps in one numbered tower after another, as an agent or else as the expert."""
+    """Play `horizon` steps in one numbered tower after another, as an agent or else as the expert.
+
+    With `chance`, a glimpse holds each world only that often, and the others are not drawn.
+    """
     agent = player.network if player and isinstance(player.network, Agent) else None
     settings = config.tower
     if settings.visual_theme == 1:  # The next theme begins with the puzzles, and would give them away.
@@ -61,10 +70,12 @@ def wander(
             else:
                 best = expert.act(envs.records)
                 actions = np.where(astray, held, best)
-            if step % STRIDE == 0:
-                images, _, classes = render(envs.records, config.image_size, segmentation=True)
-                parts = (part[running] for part in (images, classes, observation["vector"], best))  # type: ignore[index]
-                yield Glimpse(envs, np.flatnonzero(running), *parts)
+            shown = np.flatnonzero(running & (step % STRIDE == 0))
+            shown = shown[random.random(len(shown)) < chance] if chance else shown
+            if len(shown):
+                images, _, classes = render(envs.records[shown], config.image_size, segmentation=True)
+                assert classes is not None
+                yield Glimpse(envs, shown, images, classes, observation["vector"][shown], best[shown])
             observation, _, terminated, _, _ = envs.step(actions)
             if not (running := ~terminated).any():
                 break

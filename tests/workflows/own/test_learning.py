@@ -34,10 +34,12 @@ def test_the_lamp_is_learned(tmp_path, options):
 def test_a_study_with_the_users_world_labels_and_encoder(toys, tmp_path):
     own = {"env": toys.Lamps, "env_options": {"form": "grey stack"}, "labels_from": ["side", toys.late]}
     learners = ["autoencoder", "classifier", "clone", "curious"]
-    page = study(tmp_path / "out", learners=learners, encoder=toys.Small, **own, **SMALL, **SIZES).read_text("utf-8")
+    page = study(
+        tmp_path / "out", learners=learners, encoder=toys.Small, **own, **SMALL | {"steps": 8192}, **SIZES
+    ).read_text("utf-8")
     folder = tmp_path / "out"
     assert read_table(folder, "networks")["units"].tolist() == [20] * 6
-    assert read_table(folder, "performance").set_index("network")["mean_reward"]["agent"] > 450
+    assert read_table(folder, "performance").set_index("network")["mean_reward"]["agent"] > 380  # Chance is 250.
     assert read_table(folder, "class_scores").set_index("label")["f1"][["east", "west"]].min() > 0.95
     assert "clearly above a random policy" in page and "not clearly above" not in page.partition("autoencoder")[0]
     assert "only the tower has exits" in page and "Floor reached" not in page

@@ -2,7 +2,7 @@
 
 import tomllib
 from pathlib import Path
-from typing import Literal, Self
+from typing import Literal, Self, TypeVar
 
 import numpy as np
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_validator
@@ -16,11 +16,11 @@ SECONDS = {"s": 1.0, "ms": 1e-3, "us": 1e-6, "ns": 1e-9}
 Axis = Literal["+x", "-x", "+y", "-y", "+z", "-z"]
 
 
-class _Table(BaseModel):
+class Table(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
 
 
-class Axes(_Table):
+class Axes(Table):
     up: Axis
     north: Axis
     handedness: Literal["left", "right"]
@@ -50,7 +50,7 @@ class Logs(Axes):
     standing_speed: float = Field(0.5, gt=0)
 
 
-class Bounds(_Table):
+class Bounds(Table):
     """The edges of a north-up picture, in metres east and north of the origin."""
 
     west: float
@@ -59,23 +59,29 @@ class Bounds(_Table):
     north: float
 
 
-class Setup(_Table):
+class Setup(Table):
     version: int = VERSION
     logs: Logs | None = None
     scene: Axes | None = None
     map: Bounds | None = None
 
 
-def read_setup(folder: Path) -> Setup:
-    path = folder / SETUP
+Read = TypeVar("Read", bound=Table)
+
+
+def read_toml(path: Path, model: type[Read], version: int) -> Read:
     try:
-        content = tomllib.loads(read_text(path, 1 << 20)) if path.exists() else {}
+        content = tomllib.loads(read_text(path, 1 << 20))
         if isinstance(content.get("version"), int):
-            check_version(path, content["version"], VERSION)
-        return Setup(**content)
+            check_version(path, content["version"], version)
+        return model(**content)
     except tomllib.TOMLDecodeError as error:
         raise ValueError(f"{path}: {error}") from None
     except ValidationError as error:
         first = error.errors()[0]
         problem = "must be stated" if first["type"] == "missing" else first["msg"].removeprefix("Value error, ")
         raise ValueError(f"{path}: {'.'.join(map(str, first['loc']))}: {problem}") from None
+
+
+def read_setup(folder: Path) -> Setup:
+    return read_toml(folder / SETUP, Setup, VERSION) if (folder / SETUP).exists() else Setup()

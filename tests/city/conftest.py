@@ -122,3 +122,12 @@ def no_report(monkeypatch):
     """Drawing takes most of a command's time."""
     for command in ("gaze", "score"):
         monkeypatch.setattr(f"enactive.workflows.{command}.report", lambda folder: None)
+
+
+@pytest.fixture(scope="session")
+def built_town(tmp_path_factory):
+    """The smallest town, with the whole list of trials. Tests that change it use a copy."""
+    from enactive.workflows.city import new
+
+    new(folder := tmp_path_factory.mktemp("built") / "town", seed=3, houses=100)
+    return folder

@@ -13,7 +13,7 @@ from enactive.city.town.looks import DEPTH, LANDMARKS, Look, distinct_looks
 from enactive.city.town.streets import KERB, bearing, heading
 
 SIZE, SIZE_HOUSES = np.array([500, 450]), 200  # Another number of houses gets the same area for each.
-FILLED = 0.85  # The least share of the town's width and of its height that the streets span.
+SLACK = 50.0  # The most by which the streets may fall short of the width or the height that they are allowed.
 MARGIN = 14.0  # Between the outermost street and the hedge around the town.
 HOUSES_A_STREET, ATTEMPTS = 3.0, 100
 SIDE_GARDEN, FRONT_GARDEN, VIEW_BEYOND_MIDDLE = 1.6, 4.2, 3.4
@@ -80,7 +80,7 @@ def _town(looks: list[Look], random: np.random.Generator) -> Layout:
     reach = np.round(SIZE * np.sqrt(len(looks) / SIZE_HOUSES) / 10) * 5
     for _ in range(ATTEMPTS):
         network = streets.network(reach - MARGIN, round(len(looks) / HOUSES_A_STREET), random)
-        if (np.ptp(network, axis=(0, 1)) < 2 * FILLED * reach).any():
+        if (np.ptp(network, axis=(0, 1)) < 2 * (reach - MARGIN) - SLACK).any():
             continue
         plots = _along(network, looks, reach, random)
         facing = np.bincount([plot.orientation // STEP for plot in plots], minlength=360 // STEP)

@@ -24,6 +24,7 @@ SIZE = {"width": 1280, "height": 720} if SCREENSHOTS else {"width": 720, "height
 THUMB = (40, 30)
 # Keeps a small copy of each photo that the page shows, since a prime is gone before a screenshot could be taken.
 WATCHER = """
+window.twoFrames = async () => { for (const _ of [1, 2]) await new Promise(requestAnimationFrame) };
 window.thumb = (image) => {
   const pen = new OffscreenCanvas(40, 30).getContext("2d", { willReadFrequently: true });
   pen.imageSmoothingQuality = "high";
@@ -106,7 +107,9 @@ class Person:
           return screen && !["key", "saving", "loading", "pause", "prime"].includes(screen)
             && (step === undefined || step !== after) && [screen, step];
         }"""
-        return self.page.wait_for_function(waiting, arg=after, polling=20).json_value()
+        found = self.page.wait_for_function(waiting, arg=after, polling=20).json_value()
+        self.page.evaluate("twoFrames()")  # A key that is pressed before a trial can be seen is no answer.
+        return found
 
     def go(self, choose=lambda task: "up", until=lambda screen: False):
         screen, step = self.screen()
@@ -140,7 +143,7 @@ class Person:
         self.page.wait_for_selector(".banner:visible")
         self.page.keyboard.up("w")
         self.page.keyboard.down("ArrowRight")
-        self.page.evaluate("async () => { for (const _ of [1, 2]) await new Promise(requestAnimationFrame) }")
+        self.page.evaluate("twoFrames()")
         self.page.keyboard.up("ArrowRight")
         self.keep("walk-north")
         self.page.keyboard.press("Enter")
@@ -149,18 +152,19 @@ class Person:
         """Walks on with the head turned a quarter to the left, after three flicks to the right that undo that."""
         self.page.wait_for_selector("[data-screen=headset]", state="attached")
         self.page.evaluate("""async () => {
-          window.twoFrames = async () => { for (const _ of [1, 2]) await new Promise(requestAnimationFrame) };
           await twoFrames();
           device.quaternion.set(0, Math.SQRT1_2, 0, Math.SQRT1_2);
-          for (const x of [1, 0, 1, 0, 1, 0]) { device.controllers.right.updateAxes("thumbstick", x, 0); await twoFrames(); }
-          device.controllers.left.updateAxes("thumbstick", 0, -1);
+          const { left, right } = device.controllers;
+          for (const x of [1, 0, 1, 0, 1, 0]) { right.updateAxes("thumbstick", x, 0); await twoFrames(); }
+          left.updateAxes("thumbstick", 0, -1);
         }""")
         self.keep("headset")
         while self.page.evaluate("!!device.activeSession"):
             if SCREENSHOTS:
                 self.page.screenshot(path=Path(SCREENSHOTS, "headset-north.png"))
             self.page.evaluate("""async () => {
-              for (const value of [1, 0]) { device.controllers.right.updateButtonValue("trigger", value); await twoFrames(); }
+              const { right } = device.controllers;
+              for (const value of [1, 0]) { right.updateButtonValue("trigger", value); await twoFrames(); }
             }""")
 
     def map(self):
@@ -275,8 +279,9 @@ def test_who_knows_the_town_and_reads_the_drawn_arrows_scores_100_percent(town, 
 
 def test_a_photo_shows_the_scene_from_its_viewpoint_unmirrored(town_with_photos):
     surveyor = Surveyor(town_with_photos)
-    scene = trimesh.util.concatenate(list(surveyor.meshes.values()))
-    colours = 255 * (scene.visual.vertex_attributes["color"][scene.faces[:, 0], :3] / 255) ** (1 / 2.2)
+    scene = trimesh.util.concatenate(meshes := list(surveyor.meshes.values()))
+    linear = np.concatenate([mesh.visual.vertex_attributes["color"][mesh.faces[:, 0], :3] for mesh in meshes])
+    colours = 255 * (linear / 255) ** (1 / 2.2)
     right, up = np.meshgrid(np.linspace(-0.78, 0.78, THUMB[0]), np.linspace(0.88, -0.28, THUMB[1]))
     facing = pd.read_csv(town_with_photos / "houses.csv", index_col="house")["orientation"]
     for house, view in surveyor.views.items():

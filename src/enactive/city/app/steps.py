@@ -71,7 +71,7 @@ def _tasks(
         if task not in explained:
             explained.add(task)
             rows = practice[practice["task"] == task].sample(frac=1, random_state=random)[:count]
-            yield _text(f"{pages[task]}\n\n{pages['practice_trials'] * bool(len(rows))}", task, trials=len(rows))
+            yield _text(f"{pages[task]}\n\n{pages['practice_trials'] * bool(len(rows))}", task)
             yield from _trials(protocol, PRACTICE, rows.assign(time=UNLIMITED, block=0))
         rows = blocks[task, time].sample(frac=1, random_state=random)
         yield _text(pages[time], block=block, blocks=len(blocks), trials=len(rows))

@@ -91,6 +91,7 @@ def ridged(
     line += [(-x, z) for x, z in line[-2::-1]]
     over = [(x * (1 + 0.5 * EAVES / half), z + 0.12 * (z > base)) for x, z in line]
     sketch.swept(over, -EAVES, length + EAVES, tiles(look))
+    sketch.level(rectangle(over[0][0], over[-1][0], 0, length), base, WHITE)
     for end in (sketch, sketch.moved(0, length, 180)):
         end.upright(line[::-1], 0, walls(look))
         for (x0, z0), (x1, z1) in pairwise(over):

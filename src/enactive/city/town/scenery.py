@@ -1,5 +1,7 @@
 """All that is no house: ground, streets, gardens, trees and the hedge around the town."""
 
+from itertools import product
+
 import numpy as np
 
 from enactive.city.town import streets
@@ -16,12 +18,15 @@ FENCES = {  # Paint, height and thickness.
     "wall": (Paint("#a89f91", Surface.STONE), 0.65, 0.35),
 }
 CROWNS = ("#4f8040", "#62933f", "#7ba046", "#3f7346", "#94a544")
-HORIZON, AREA_A_TREE, TREE_ROOM = 1500.0, 190.0, 3.6
+AREA_A_TREE, TREE_ROOM = 190.0, 3.6
+TURF = 20.0  # The depth of one huge face is drawn so roughly that it would show through the streets.
 WOODS = 25.0  # Trees go on this far beyond the hedge.
 
 
 def draw_ground(sketch: Sketch, layout: Layout) -> None:
-    sketch.level(rectangle(-HORIZON, HORIZON, -HORIZON, HORIZON), -0.08, GRASS)
+    turfs = int((layout.bounds.east + WOODS) // TURF) + 1
+    for east, north in product(TURF * np.arange(-turfs, turfs), repeat=2):
+        sketch.level(rectangle(east, east + TURF, north, north + TURF), -0.08, GRASS)
     for start, end in layout.streets:
         street, length = (
             sketch.moved(start[0], start[1], streets.bearing(end - start)),

@@ -84,12 +84,13 @@ class Sketch:
         self.face([(x, y, z) for x, z in outline], paint)
 
     def loft(self, rings: Sequence[tuple[Outline, float]], paint: Paint) -> None:
-        """A skin over level outlines at rising heights, closed at the top."""
+        """A skin over level outlines at rising heights, closed wherever it could be looked into."""
         for (lower, low), (upper, high) in pairwise(rings):
             for one, two in pairwise([*range(len(lower)), 0]):
                 self.face([(*lower[one], low), (*lower[two], low), (*upper[two], high), (*upper[one], high)], paint)
-        if len(set(rings[-1][0])) > 2:
-            self.level(*rings[-1], paint)
+        for outline, z in (rings[0], rings[-1]):
+            if z > 0 and len(set(outline)) > 2:
+                self.level(outline, z, paint)
 
     def box(self, outline: Outline, low: float, high: float, paint: Paint) -> None:
         self.loft([(outline, low), (outline, high)], paint)

@@ -44,7 +44,7 @@ const answer = (angle) =>
     "g",
     {},
     svg("g", { transform: "translate(500 95) scale(0.85)" }, ...dial(angle).children),
-    words(500, 207, labels.right_choice, "good"),
+    words(500, 207, labels.correct, "good"),
   );
 
 const DIAGRAMS = {
@@ -62,7 +62,7 @@ const DIAGRAMS = {
       [500, 300, "#b8995a"],
     ].map(([x, angle, colour]) => at(x, 80, angle, house(colour))),
     words(100, 175, labels.first),
-    words(320, 175, labels.right_choice, "good"),
+    words(320, 175, labels.correct, "good"),
   ],
   // The viewer looks up the page, and the first house is behind them on the right.
   pointing: () => [

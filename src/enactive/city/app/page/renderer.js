@@ -8,7 +8,7 @@ export const [NEAR, FAR] = [0.2, 1200];
 const LATITUDE = radians(52);
 const HALF_DAY = radians(75); // The sun's path from the start to the middle of a visit: five hours, at the equinox.
 const SHADOW_PIXELS = 4096;
-const SHADOW_MILLISECONDS = 1000; // Between two drawings of the shadows.
+const SHADOW_FRAMES = 60; // Between two drawings of the shadows.
 const PHOTO = { width: 800, height: 600, bottom: -0.3, top: 0.9 }; // The lens is shifted up, so walls stay upright.
 const SIGN = { width: 1024, height: 256, line: 62 };
 
@@ -85,7 +85,7 @@ function painted(words) {
 export class Renderer {
   canvas = document.createElement("canvas");
   #light = { sun: [0, 1, 0], sunshine: 0, toSun: new DOMMatrix() };
-  #shadowsAt = -Infinity;
+  #frames = 0;
   #locations = new Map();
   #words = null;
 
@@ -161,8 +161,7 @@ export class Renderer {
     const hour = HALF_DAY * (2 * Math.min(share, 1) - 1);
     const sun = [-Math.sin(hour), Math.cos(hour) * Math.cos(LATITUDE), Math.cos(hour) * Math.sin(LATITUDE)];
     Object.assign(this.#light, { sun, sunshine: 1 });
-    if (performance.now() - this.#shadowsAt < SHADOW_MILLISECONDS) return;
-    this.#shadowsAt = performance.now();
+    if (this.#frames++ % SHADOW_FRAMES) return;
     // Seen from a low sun the town is a flat strip, and the picture is spent on that strip alone.
     const half = { wide: this.reach, high: this.reach * sun[1] + 25 };
     const toSun = new DOMMatrix()

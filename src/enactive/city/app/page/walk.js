@@ -10,7 +10,8 @@ const MOUSE_DEGREES = 0.12; // For each pixel.
 const KEY_DEGREES = 90; // For each second.
 const STEEPEST = 80;
 const HALF_HEIGHT = Math.tan(radians(31));
-const MOST_PIXELS = 2560; // Across. Beyond that a built-in graphics chip drops frames.
+const PIXELS = { most: 2560, fewest: 640, step: 0.85 }; // Across. The picture gets coarser while frames are late.
+const LATE = { frame: 1 / 25, seconds: 1 }; // What counts as late, and how long that may go on.
 
 /** Runs until the exploration is over, and then returns the last pose; or until a pause, and then returns null. */
 async function onScreen({ step, renderer, body, recorder }) {
@@ -40,7 +41,7 @@ async function onScreen({ step, renderer, body, recorder }) {
   });
   canvas.requestPointerLock()?.catch(() => {}); // Where that is refused, dragging turns the view.
 
-  let pose = null;
+  let [pose, late, pixels] = [null, 0, PIXELS.most];
   while (!paused && !guessed && (step.guess || !recorder.timeIsUp)) {
     const seconds = recorder.secondsTo(await nextFrame());
     body.bearing += KEY_DEGREES * seconds * axis(["ArrowRight"], ["ArrowLeft"]);
@@ -49,7 +50,9 @@ async function onScreen({ step, renderer, body, recorder }) {
     const nod = [Math.sin(radians(pitch / 2)), 0, 0, Math.cos(radians(pitch / 2))];
     recorder.advance(seconds, (pose = [body.x, EYE_HEIGHT, body.z, ...turned(nod, body.bearing)]));
 
-    const scale = Math.min(devicePixelRatio, MOST_PIXELS / innerWidth);
+    late = seconds > LATE.frame ? late + Math.min(seconds, LATE.seconds / 3) : 0;
+    if (late >= LATE.seconds) [late, pixels] = [0, Math.max(PIXELS.fewest, PIXELS.step * canvas.width)];
+    const scale = Math.min(devicePixelRatio, pixels / innerWidth);
     renderer.resize(Math.round(scale * innerWidth), Math.round(scale * innerHeight));
     renderer.setDay(recorder.elapsed / step.seconds);
     const camera = new DOMMatrix()

@@ -2,9 +2,12 @@
 
 import io
 import os
+import re
 import shutil
+import sqlite3
 import subprocess
 import tarfile
+from contextlib import closing
 from pathlib import Path
 
 import numpy as np
@@ -173,6 +176,9 @@ class Person:
             self.page.wait_for_selector(".photo img")
         self.clicked = self.page.evaluate("thumb(document.querySelector('.photo img'))")
         self.keep("map")
+        self.guess_on_map()
+
+    def guess_on_map(self):
         self.page.locator("[type=range]").fill("350")
         self.keep("map-north")
         self.page.click("button")
@@ -269,7 +275,7 @@ def test_each_condition_is_completed_and_reaches_a_report(town, serve, person, e
 def test_who_knows_the_town_and_reads_the_drawn_arrows_scores_100_percent(town, serve, person, tmp_path, no_report):
     town.set(practice_minutes=0)
     expert, surveyor = person(serve(town.folder), "map"), Surveyor(town.folder)
-    expert.map = lambda: expert.page.click("[data-screen=north] button")
+    expert.map = expert.guess_on_map
     expert.go(lambda task: surveyor.choose(expert.page, task))
     export(town.folder, tmp_path / "data")
     scores = score(tmp_path / "data/answers.csv", tmp_path / "scores")["scores"]
@@ -282,7 +288,7 @@ def test_a_photo_shows_the_scene_from_its_viewpoint_unmirrored(town_with_photos)
     scene = trimesh.util.concatenate(meshes := list(surveyor.meshes.values()))
     linear = np.concatenate([mesh.visual.vertex_attributes["color"][mesh.faces[:, 0], :3] for mesh in meshes])
     colours = 255 * (linear / 255) ** (1 / 2.2)
-    right, up = np.meshgrid(np.linspace(-0.78, 0.78, THUMB[0]), np.linspace(0.88, -0.28, THUMB[1]))
+    right, up = np.meshgrid(np.linspace(-0.78, 0.78, THUMB[0]), np.linspace(0.93, -0.23, THUMB[1]))
     facing = pd.read_csv(town_with_photos / "houses.csv", index_col="house")["orientation"]
     for house, view in surveyor.views.items():
         level = 1j * np.exp(-1j * np.radians(facing[house])) * (1 - 1j * right.ravel())
@@ -335,6 +341,9 @@ def test_reloads_a_lost_connection_and_a_killed_server_cost_no_answer(town, serv
     page.keyboard.down("w")
     page.wait_for_selector(".clock:text-matches('0:0[1-5]')")
     page.keyboard.up("w")
+    page.keyboard.press("Escape")
+    page.click("[data-screen=ready]:has-text('Paused') button")
+    page.wait_for_selector(".clock:not(:empty)")
     page.reload()
     page.click("[data-screen=ready]:has-text('Paused') button")
     one.walk()
@@ -363,9 +372,37 @@ def test_reloads_a_lost_connection_and_a_killed_server_cost_no_answer(town, serv
     page.wait_for_selector(".choice")
     one.go()
 
-    answers = export(town.folder, tmp_path / "data")["answers"]
+    tables = export(town.folder, tmp_path / "data")
+    answers = tables["answers"]
+    assert tables["visits"][["minutes", "pauses"]].to_numpy().tolist() == [[0.15, 2]]
     assert answers["decision"].tolist() == ["timeout", "down", "down"] + ["up"] * 15
     assert answers["showings"].tolist() == [1, 1, 1, 2] + [1] * 14
     poses = pd.read_csv(tmp_path / "data/poses/P001.csv")
     assert (30 * poses["time"]).round().tolist() == list(range(len(poses))) and len(poses) > 270
     assert np.hypot(poses["x"].diff(), poses["z"].diff()).max() < 0.11
+
+
+def test_a_second_window_takes_over_and_a_later_visit_opens_in_its_time(town, serve, person):
+    town.set(visits=2, practice_minutes=0)
+    server = serve(town.folder)
+    one = person(server, "map")
+    one.go(until=lambda screen: screen == "text")
+    key, second = one.page.evaluate("sessionStorage.participant"), one.page.context.browser.new_page(viewport=SIZE)
+    second.goto(f"{server.address}/#{key}")
+    second.wait_for_selector("[data-screen=text]")
+    one.page.click("button")
+    one.page.wait_for_selector("text=opened in another window")
+    one.page.reload()
+    one.map = one.guess_on_map
+    one.go(until=lambda screen: screen == "wait")
+    one.keep("wait")
+    assert re.search(r"next visit, which opens on \w+ \d+, \d{4}", one.page.inner_text("main"))
+    one.page.reload()
+    one.page.fill("#key", "WRONG")  # The page has forgotten the key.
+    one.page.keyboard.press("Enter")
+    one.page.wait_for_selector("text=That key is not known")
+    with closing(sqlite3.connect(town.folder / "participants.sqlite")) as database, database:
+        database.execute("UPDATE steps SET answered = answered - 4 * 3600")
+    one.page.fill("#key", key)
+    one.page.keyboard.press("Enter")
+    one.page.wait_for_selector("[data-screen=ready]:has-text('Now, the town')")

@@ -83,7 +83,9 @@ def read_items(path: Path) -> list[dict[str, Any]]:
         raise ValueError(
             f"{path} has a column {min(unknown)}; it may have item, text, scale, reversed, points, low, high"
         )
-    items, scales = (sheet.words(name, optional=name == "scale").map(column_name) for name in ("item", "scale"))
+    items, scales = (
+        sheet.words(name, optional=name == "scale").str.normalize("NFKC").map(column_name) for name in ("item", "scale")
+    )
     points = sheet.numbers("points", optional=True).fillna(POINTS)
     for name, words in (("item", items), ("scale", scales)):
         plain = words.map(lambda word: bool(re.fullmatch(r"\w*", word))) & ~words.isin([*WHO, *PERSON, "person"])

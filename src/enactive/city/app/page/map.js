@@ -1,6 +1,6 @@
 // Exploring the north-up map. Its drawing has x east and y south, in metres.
 
-import { actions, button, card, html, labels, nextFrame, picture, prose, read, show, svg } from "./dom.js";
+import { actions, button, card, html, labels, nextFrame, picture, prose, show, svg } from "./dom.js";
 import { compass, dial, viewpoint } from "./drawings.js";
 import { Recorder } from "./recorder.js";
 
@@ -74,18 +74,23 @@ async function guessNorth(image) {
   const slider = html("input", { type: "range", min: 0, max: 359, value: Math.floor(360 * Math.random()) });
   slider.ariaLabel = labels.north_map;
   const holder = html("div", { class: "guess" });
-  const draw = () => holder.replaceChildren(image, dial(slider.value, "", ""));
+  const onward = html("button", { disabled: "" }, labels.continue); // Else a last click on the map might press it.
+  const draw = (event) => {
+    holder.replaceChildren(image, dial(slider.value, "", ""));
+    onward.disabled = !event;
+  };
   const point = (event) => {
     if (!event.buttons) return;
     const box = holder.getBoundingClientRect();
     const turn = Math.atan2(event.clientX - box.x - box.width / 2, box.y + box.height / 2 - event.clientY);
     slider.value = (Math.round((turn * 180) / Math.PI) + 360) % 360;
-    draw();
+    draw(event);
   };
   for (const name of ["pointerdown", "pointermove"]) holder.addEventListener(name, point);
   slider.addEventListener("input", draw);
   draw();
-  await read("north", html("p", {}, labels.north_map), holder, slider);
+  show("north", card(html("p", {}, labels.north_map), holder, slider, actions(onward)));
+  await new Promise((resolve) => onward.addEventListener("click", resolve));
   return { north: Number(slider.value) };
 }
 

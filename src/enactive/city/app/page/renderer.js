@@ -9,7 +9,7 @@ const LATITUDE = radians(52);
 const HALF_DAY = radians(75); // The sun's path from the start to the middle of a visit: five hours, at the equinox.
 const SHADOW_PIXELS = 4096;
 const SHADOW_FRAMES = 60; // Between two drawings of the shadows.
-const PHOTO = { width: 800, height: 600, bottom: -0.3, top: 0.9 }; // The lens is shifted up, so walls stay upright.
+const PHOTO = { width: 800, height: 600, bottom: -0.25, top: 0.95 }; // The lens is shifted up, so walls stay upright.
 const SIGN = { width: 1024, height: 256, line: 62 };
 
 /** A projection, from the slopes of the lowest and highest rays. */

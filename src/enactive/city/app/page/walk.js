@@ -39,10 +39,13 @@ async function onScreen({ step, renderer, body, recorder }) {
     body.bearing += MOUSE_DEGREES * event.movementX;
     pitch = Math.min(STEEPEST, Math.max(-STEEPEST, pitch - MOUSE_DEGREES * event.movementY));
   });
-  canvas.requestPointerLock()?.catch(() => {}); // Where that is refused, dragging turns the view.
+  // Browsers refuse this just after Esc, so a click asks again. Meanwhile dragging turns the view.
+  const takeMouse = () => canvas.requestPointerLock()?.catch(() => {});
+  on("click", takeMouse);
+  takeMouse();
 
   let [pose, late, pixels] = [null, 0, PIXELS.most];
-  while (!paused && !guessed && (step.guess || !recorder.timeIsUp)) {
+  do {
     const seconds = recorder.secondsTo(await nextFrame());
     body.bearing += KEY_DEGREES * seconds * axis(["ArrowRight"], ["ArrowLeft"]);
     const ahead = axis(["KeyW", "ArrowUp"], ["KeyS", "ArrowDown"]);
@@ -61,7 +64,7 @@ async function onScreen({ step, renderer, body, recorder }) {
       .rotate(pitch, 0, 0);
     renderer.draw(camera, lens(canvas.width / canvas.height, -HALF_HEIGHT, HALF_HEIGHT));
     [clock.textContent, clock.hidden, banner.hidden] = [recorder.timeLeft, recorder.timeIsUp, !recorder.timeIsUp];
-  }
+  } while (!paused && !guessed && (step.guess || !recorder.timeIsUp));
   listening.abort();
   document.exitPointerLock();
   return paused ? null : pose;

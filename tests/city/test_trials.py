@@ -29,7 +29,7 @@ def check(trials, houses):
         else:
             way = places[row.prime] - places[row.target]
             assert between(math.degrees(cmath.phase(way)) - facing[row.target], row.pointing_angle) < 0.501
-            assert abs(way) >= 30
+            assert abs(way) >= 80
             pair = row.pointing_angle, row.wrong_pointing_angle
         differences.append(30 * round(round(between(*pair), 6) / 30))
     cells = trials.assign(difference=differences).value_counts(["task", "time", "difference", "correct"])

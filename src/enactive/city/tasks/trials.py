@@ -23,6 +23,7 @@ ANGLES = {"absolute": ("correct_angle", "wrong_angle"), "pointing": ("pointing_a
 SECTORS, DIFFERENCES = 360 // STEP, np.arange(STEP, 181, STEP)
 ALIKE = 10  # Degrees within which two houses face the same way.
 NEAREST = 30.0  # Metres. A closer prime may show in the target's photo.
+FAR = 80.0  # From here on a prime lies in much the same direction from the target and from its photo's viewpoint.
 FEWEST_HOUSES, MOST_HOUSES, MOST_BLOCK_TRIALS, MOST_TRIALS = 12, 2000, 120, 2000
 SWAPS, NEVER = 3000, 1e9
 Trial = dict[str, Any]
@@ -133,9 +134,11 @@ class _Maker:
         aims, turns = self._arrows()
         targets, places = pd.Series(self.numbers), self.houses[["east", "north"]].to_numpy()
         angles = np.array([pointing_angles(self.houses, 0 * targets + targets[p], targets) for p in self.primes])
-        near = np.linalg.norm(places[self.primes, None] - places, axis=2) < NEAREST
+        away = np.linalg.norm(places[self.primes, None] - places, axis=2)
+        near = away < NEAREST
         # [trials, primes, targets]: how badly a pair suits a trial.
         costs = STEP * np.round(np.abs((angles - aims[:, None, None] + 180) % 360 - 180) / STEP) + NEVER * near
+        costs += 180 * (away < FAR)
         _, chosen = linear_sum_assignment(costs.min(axis=2) + self.random.random(costs.shape[:2]))
         for trial, (place, turn) in enumerate(zip(chosen, turns, strict=True)):
             prime = self.primes[place]

@@ -4,7 +4,7 @@ BIN := .venv/bin
 
 .PHONY: demo test test-slow lint
 
-demo: .venv/installed-play
+demo: .venv/installed-demo
 	$(BIN)/enactive study quick --out $(OUT)
 
 test: .venv/installed-dev

@@ -59,6 +59,9 @@ class Agent(Network):
         super().__init__()
         own = recipe if isinstance(recipe, Recipe) else Recipe()
         self.branches, self.sees_vector, self.policy_teaches = list(branches), not own.sealed, own.encoder_loss == "all"
+        # [branches, most options] places among the logits. A shorter branch repeats its last, which wins no tie.
+        sizes = np.array(branches)[:, None]
+        self._options = sizes.cumsum(0) - sizes + np.minimum(np.arange(sizes.max()), sizes - 1)
         units, self.state_size = own.memory, 2 * own.memory
         with seeded(self, recipe):
             self.visual = build_encoder(shape, recipe)
@@ -109,4 +112,4 @@ class Agent(Network):
 
     def likeliest(self, scores: np.ndarray) -> np.ndarray:
         """[B, branches]: the option with the highest score in each branch."""
-        return np.stack([part.argmax(1) for part in np.split(scores, np.cumsum(self.branches)[:-1], axis=1)], axis=1)
+        return scores[:, self._options].argmax(2)

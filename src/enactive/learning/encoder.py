@@ -1,5 +1,7 @@
 """The visual encoder of Clay et al., which every learner shares."""
 
+from typing import Any
+
 import torch
 from torch import Tensor, nn
 from torch.nn.functional import adaptive_avg_pool2d, conv2d, elu_
@@ -71,9 +73,9 @@ class VisualEncoder(Encoder):
         """[B, height, width, channels], which is how images arrive and what convolutions run fastest on."""
         centred = self.scaling != "unit"
         filters = opposed(self.first.weight * contrast(self.scaling), self.scaling)  # Cheaper than scaling the images.
+        others: Any = self.first.bias, self.second.weight, self.second.bias
         fits = images.shape[3] == filters.shape[1] and min(map(output_side, images.shape[1:3])) > 0
         if fits and images.is_cpu and (images.dtype, filters.dtype) == (torch.uint8, torch.float32):
-            _, *others = (*self.first.parameters(), *self.second.parameters())
             return convolve_on_cpu(images, centred, filters, *others)
         pixels = images.to(filters.dtype)
         pixels = pixels - mean_colour(pixels) if centred else pixels

@@ -111,7 +111,7 @@ def update(
         weights = (old_logs - torch.tensor(rollout.lead.logs.flatten(), device=agent.device)).clamp(max=0).exp()
         advantage, led = advantage * weights, {"importance": weights.mean().item()}
 
-    measured, surprises = [], []
+    measured, surprises, learned = [], [], list(agent.parameters())
     for _ in range(recipe.epochs):
         for chosen, past in minibatches(rollout.past, recipe, random):
             with training_precision(recipe, agent.device):
@@ -128,7 +128,7 @@ def update(
                 loss.backward()
                 surprises.append(parts)
             if recipe.max_gradient_norm:
-                torch.nn.utils.clip_grad_norm_(agent.parameters(), recipe.max_gradient_norm, foreach=True)
+                torch.nn.utils.clip_grad_norm_(learned, recipe.max_gradient_norm, foreach=True)
             optimiser.step()
             with torch.no_grad():
                 change = log_ratio.expm1()

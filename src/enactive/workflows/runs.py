@@ -130,9 +130,9 @@ def open_runs(folders: Path | str | Sequence[Path | str], device: Device) -> dic
             raise ValueError(
                 f"{runs[0].folder} sees {first} px and {run.folder} {size} px, so they can share no frames"
             )
-        if run.config.env != runs[0].config.env or spaces_of(run.config) != spaces_of(runs[0].config):
+        if spaces_of(run.config) != spaces_of(runs[0].config):
             raise ValueError(
-                f"{runs[0].folder} and {run.folder} are from different worlds, so they can share no frames"
+                f"{runs[0].folder} and {run.folder} differ in what they see or do, so they can share no frames"
             )
         name = run.name if [each.name for each in runs].count(run.name) == 1 else run.folder.resolve().name
         if name in (*named, UNTRAINED, PIXELS):

@@ -31,8 +31,8 @@ def _make(config: World) -> gymnasium.Env:
         else:
             env = gymnasium.make(name, disable_env_checker=True, **options)
     except (gymnasium.error.Error, TypeError, ImportError) as error:
-        advice = "" if module else " An environment of another package is named as module:ID."
-        raise ValueError(f"{str(error).split(' was raised from')[0].rstrip('.')}.{advice}") from None
+        advice = "" if module else " (one of another package is named as module:ID)"
+        raise ValueError(f"{str(error).split(' was raised from')[0].rstrip('.')}{advice}") from None
     for each in config.wrappers:
         if not (isinstance(wrapper := load(each), type) and issubclass(wrapper, gymnasium.Wrapper)):
             raise ValueError(f"{each} must be a subclass of gymnasium.Wrapper")

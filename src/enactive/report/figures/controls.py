@@ -31,7 +31,9 @@ def learning(evidence: Evidence) -> Figure:
         ending = "levelled off" if log["levelled_off"].iloc[-1] else "stopped before it levelled off"
         ax.set_title(f"{name}: {ending}", fontweight="bold")
         ax.set(ylabel="Loss", yscale="log")
-        ax.yaxis.set(major_locator=LogLocator(subs=(1, 2, 5)), minor_formatter=NullFormatter())
+        low, high = ax.get_ylim()
+        ticks = (1, 2, 5) if high < 300 * low else (1,)
+        ax.yaxis.set(major_locator=LogLocator(subs=ticks), minor_formatter=NullFormatter())
         ax.yaxis.set_major_formatter(StrMethodFormatter("{x:g}"))
         steps_axis(ax)
     legend(figure, styles)

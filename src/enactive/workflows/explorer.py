@@ -1,13 +1,10 @@
 """Choose the frames that the explorer has room for, and prepare a scene from each file with images."""
 
-import os
 from collections.abc import Mapping, Sequence
-from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pandas as pd
 from PIL import Image
-from threadpoolctl import threadpool_limits
 
 from enactive.analysis.actions import action_classes, action_combinations
 from enactive.analysis.codes import episode_runs, sample_frames
@@ -20,7 +17,7 @@ from enactive.workflows.comparisons import NOT_A_CONCEPT
 from enactive.workflows.explorer_codes import MOST_FEATURES, Choice, prepare_code, shown_units
 from enactive.workflows.explorer_floors import prepare_floors
 from enactive.workflows.explorer_training import prepare_training, training_frames
-from enactive.workflows.pieces import MOST_WORKERS
+from enactive.workflows.pieces import job_pool
 
 BUDGET = 11_000_000  # Bytes for all scenes, before base64 adds a third.
 RECORDING_WEIGHT = 4  # A recording's part of the budget, against a stimulus set's 1.
@@ -87,8 +84,7 @@ def _scene(source: Source, tables: Mapping[str, pd.DataFrame], budget: float) ->
         pictures = [_picture(recording, frame, quality) for frame in frames]
         kinds = pd.factorize(np.array(pictures, object))[0].astype(np.int32)
         choice = Choice(frames, sample, SPACING if run else 1, kinds)
-        workers = min(MOST_WORKERS, os.cpu_count() or 1)
-        with threadpool_limits(1), ThreadPoolExecutor(workers, initializer=lambda: threadpool_limits(1)) as pool:
+        with job_pool() as pool:
             codes = [
                 pool.submit(prepare_code, network, own, choice, events, tables)
                 for network, own in zip(source.networks, units, strict=True)

@@ -102,7 +102,7 @@ def test_the_published_module_by_hand():
     learner = trainer(motive="both", curiosity_form="published", curiosity_strength=0.05)
     module, steps, chosen = learner.curiosity, rollout_of(learner).transitions, torch.arange(48)
     assert (module.features.size, module.predict[0].in_features, module.inverse[0].in_features) == (256, 258, 512)
-    before, after = module.features(steps, chosen), module.features(steps, steps.following)
+    before, after = module.features(*steps.frames(chosen)), module.features(*steps.frames(steps.following))
     errors = ((module.predict(torch.cat([before, torch.eye(2)[steps.actions[:, 0]]], 1)) - after) ** 2).sum(1) / 2
     inverse = torch.nn.functional.cross_entropy(module.inverse(torch.cat([before, after], 1)), steps.actions[:, 0])
     torch.testing.assert_close(module.loss(steps, chosen)[0], 10 * (0.2 * errors.mean() + 0.8 * inverse))

@@ -1,6 +1,6 @@
 """Rewards that an agent makes for itself, from its errors in predicting what it sees."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -29,6 +29,13 @@ class Transitions(NamedTuple):
     actions: Tensor
     following: Tensor
 
+    def frames(self, places: Tensor) -> tuple[Tensor, Tensor]:
+        return self.images.index_select(0, places), self.vectors[places]
+
+
+def _of_every_frame(encode: Callable[[Tensor, Tensor], Tensor], steps: Transitions) -> Tensor:
+    return torch.cat(list(map(encode, steps.images.split(BATCH), steps.vectors.split(BATCH))))
+
 
 class Features(nn.Module):
     """The agent's convolutions and one dense layer; in the published form also the raw vector, through two."""
@@ -41,9 +48,9 @@ class Features(nn.Module):
         self.vector = swish_layers(vector_size, units) if reads_vector else None
         self.size = units * (1 + reads_vector)
 
-    def forward(self, steps: Transitions, frames: Tensor) -> Tensor:
-        seen = self.visual(steps.images.index_select(0, frames))
-        return torch.cat([seen, self.vector(steps.vectors[frames])], 1) if self.vector else seen
+    def forward(self, images: Tensor, vectors: Tensor) -> Tensor:
+        seen = self.visual(images)
+        return torch.cat([seen, self.vector(vectors)], 1) if self.vector else seen
 
 
 class Curiosity(nn.Module):
@@ -92,12 +99,11 @@ class InverseAndForward(Curiosity):
         return prediction_error(self.predict(torch.cat([before, *chosen], 1)), after)
 
     def errors(self, steps: Transitions) -> Tensor:
-        frames = torch.arange(len(steps.images), device=steps.images.device)
-        features = torch.cat([self.features(steps, part) for part in frames.split(BATCH)])
+        features = _of_every_frame(self.features, steps)
         return self._error(features[: len(steps.actions)], steps.actions, features[steps.following])
 
     def loss(self, steps: Transitions, chosen: Tensor) -> tuple[Tensor, dict[str, float]]:
-        before, after = self.features(steps, chosen), self.features(steps, steps.following[chosen])
+        before, after = (self.features(*steps.frames(places)) for places in (chosen, steps.following[chosen]))
         actions, guessed = steps.actions[chosen], self.inverse(torch.cat([before, after], 1))
         forward = self._error(before, actions, after).mean()
         inverse = -log_probability_and_entropy(guessed, actions, self.branches)[0].mean()
@@ -117,16 +123,23 @@ class Distillation(Curiosity):
             self.target = Features(shape, vector_size, recipe).requires_grad_(False)
             self.visual = build_encoder(shape, recipe)
             self.predict = nn.Linear(self.visual.units, self.target.size)
+        self._known: tuple[Tensor, Tensor] | None = None
 
-    def _error(self, steps: Transitions, frames: Tensor) -> Tensor:
-        guess = self.predict(self.visual(steps.images.index_select(0, frames)))
-        return prediction_error(guess, self.target(steps, frames))
+    def _wanted(self, steps: Transitions) -> Tensor:
+        """[B, units] the target's features. It never learns, so one pass serves the rewards and every minibatch."""
+        if self._known is None or self._known[0] is not steps.following:
+            self._known = steps.following, _of_every_frame(self.target, steps)[steps.following]
+        return self._known[1]
+
+    def _guess(self, images: Tensor, vectors: Tensor) -> Tensor:
+        return self.predict(self.visual(images))
 
     def errors(self, steps: Transitions) -> Tensor:
-        return torch.cat([self._error(steps, part) for part in steps.following.split(BATCH)])
+        return prediction_error(_of_every_frame(self._guess, steps)[steps.following], self._wanted(steps))
 
     def loss(self, steps: Transitions, chosen: Tensor) -> tuple[Tensor, dict[str, float]]:
-        loss = self._error(steps, steps.following[chosen]).mean()
+        guess = self._guess(*steps.frames(steps.following[chosen]))
+        loss = prediction_error(guess, self._wanted(steps)[chosen]).mean()
         return loss, {"prediction_loss": loss.item()}
 
 

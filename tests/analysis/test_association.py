@@ -32,6 +32,15 @@ def test_lagged_correlation_matches_a_slow_loop():
         assert (row.r, row.pairs) == pytest.approx(slow_r(row.cluster, row.event, row.lag))
 
 
+def test_a_lag_that_few_episodes_outlast_gives_no_peak():
+    episode = np.r_[np.zeros(12), 1 + np.arange(388) // 4]  # At lag 10 there are two pairs, and r would be 1.
+    clusters, event = np.random.default_rng(1).integers(2, size=(2, 400))
+    clusters[:2] = event[10:12] = 0, 1
+    far = lagged_correlation(clusters, 2, {"event": event}, episode).query("lag == 10")
+    assert set(far["pairs"]) == {2} and set(far["status"]) == {"too few pairs of frames"}
+    assert peak_correlation(clusters, 2, {"event": event}, episode)["highest_r"].item() < 0.3
+
+
 def test_a_positive_lag_puts_the_event_after_the_frame():
     peak = peak_correlation(CLUSTERS, 3, EVENTS, EPISODE).set_index("event").loc["echo"]
     assert (peak["cluster"], peak["lag"], peak["highest_r"]) == (1, 3, pytest.approx(1))

@@ -17,6 +17,7 @@ NEAR_LAGS = np.arange(-2, 3)  # What the authors' code averages for its bars; th
 SHIFTS = 199
 SHIFT_MARGIN = 0.1  # Share of the run, at either end, that is too near the true alignment to stand for chance.
 CHANCE_QUANTILE = 0.95
+FEWEST_PAIRS = 0.1  # Share of the frames. Where few episodes outlast a lag, their few pairs give a large r by chance.
 
 Events = Mapping[str, np.ndarray]  # [T] bool for each name.
 
@@ -31,12 +32,14 @@ class _Correlator:
         self._members = ((clusters[source][..., None] == np.arange(k)) & paired[..., None]).astype(np.float32)
         self._in_cluster = self._members.sum(axis=0, dtype=np.float64)[..., None]  # [L, K, 1]
         self.pairs = self._in_cluster.sum(axis=1, keepdims=True)  # [L, 1, 1]
+        self.enough = self.pairs >= FEWEST_PAIRS * len(clusters)
 
     def correlate(self, events: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        """r, [L, K, E], for [T, E] events, and where it is defined. It is 0 where either indicator is constant."""
+        """r, [L, K, E], for [T, E] events, and where it is defined. It is 0 without variation or `enough` pairs."""
         both = np.tensordot(self._members, events, axes=(0, 0)).astype(np.float64)
         in_event = both.sum(axis=1, keepdims=True)
         spread = np.sqrt(self._in_cluster * (self.pairs - self._in_cluster) * in_event * (self.pairs - in_event))
+        spread *= self.enough
         return ratio(self.pairs * both - self._in_cluster * in_event, spread), spread > 0
 
     def by_chance(self, events: np.ndarray) -> Iterator[np.ndarray]:
@@ -51,7 +54,8 @@ def lagged_correlation(clusters: np.ndarray, k: int, events: Events, episode: np
     r, defined = correlator.correlate(_columns(events, clusters))
     table = pd.MultiIndex.from_product([LAGS, range(k), events], names=["lag", "cluster", "event"]).to_frame(False)
     pairs = np.broadcast_to(correlator.pairs, r.shape).astype(int)
-    return table.assign(r=r.ravel(), pairs=pairs.ravel(), status=_status(defined))
+    status = np.where(np.broadcast_to(correlator.enough, r.shape).ravel(), _status(defined), "too few pairs of frames")
+    return table.assign(r=r.ravel(), pairs=pairs.ravel(), status=status)
 
 
 def near_correlation(clusters: np.ndarray, k: int, events: Events, episode: np.ndarray | None) -> pd.DataFrame:

@@ -1,14 +1,13 @@
 """How well each policy does."""
 
 import pandas as pd
-from scipy import stats
 
-CONFIDENCE = 0.95
+from enactive.analysis.seeds import half_interval
 
 
 def margin(groups: pd.api.typing.SeriesGroupBy) -> pd.Series:
     """Half of Student's interval for each group's mean."""
-    return groups.sem() * stats.t.ppf((1 + CONFIDENCE) / 2, groups.size() - 1)
+    return half_interval(groups.sem(), groups.size())
 
 
 def performance(episodes: pd.DataFrame, score: str) -> pd.DataFrame:

@@ -1,13 +1,12 @@
 """Inference with the seed as the unit of replication."""
 
 import math
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from scipy import stats
 
-from enactive.analysis.performance import CONFIDENCE
-
+CONFIDENCE = 0.95
 HELD, NOT_HELD, INCONCLUSIVE = "held", "not held", "inconclusive"
 
 
@@ -20,11 +19,16 @@ class Estimate(NamedTuple):
     seeds: int
 
 
+def half_interval(standard_error: Any, count: Any) -> Any:
+    """Student's, for one mean of `count` values or for a column of them."""
+    return standard_error * stats.t.ppf((1 + CONFIDENCE) / 2, count - 1)
+
+
 def estimate(values: np.ndarray) -> Estimate:
     """From one value for each seed, such as the difference between two conditions that share it."""
     count = len(values)
     mean = float(np.mean(values)) if count else math.nan
-    margin = stats.t.ppf((1 + CONFIDENCE) / 2, count - 1) * stats.sem(values) if count > 1 else math.nan
+    margin = half_interval(stats.sem(values), count) if count > 1 else math.nan
     return Estimate(mean, mean - margin, mean + margin, count)
 
 

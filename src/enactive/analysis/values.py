@@ -5,14 +5,13 @@ A stage is a level of a game, or any part of an episode that is left by an exit.
 
 import numpy as np
 import pandas as pd
-from scipy import stats
 
 from enactive.analysis import OK
 from enactive.analysis.codes import check_lengths, episode_runs, lagged_frames
+from enactive.analysis.seeds import half_interval
 
 EXIT_LAGS = np.arange(-20, 11)  # Lag 0 is the frame whose action takes the exit; lag 1 is the first on the next stage.
 EARLY, LATE, AFTER = range(-15, -10), range(-4, 1), range(1, 6)  # Five frames each, so no one frame decides.
-CONFIDENCE = 0.95
 FINISHED, FAILED, CUT_SHORT = "finished", "failed", "cut short"
 
 
@@ -39,7 +38,7 @@ def value_changes(values: np.ndarray, exits: np.ndarray, episode: np.ndarray) ->
     for phase, changes in {"approach": (late - early).dropna(), "after": (after - late).dropna()}.items():
         count = len(changes)
         mean = changes.mean() if count else 0.0
-        margin = stats.t.ppf((1 + CONFIDENCE) / 2, count - 1) * changes.sem() if count > 1 else 0.0
+        margin = half_interval(changes.sem(), count) if count > 1 else 0.0
         status = OK if count > 1 else "fewer than two exits"
         rows.append((phase, count, int((changes > 0).sum()), mean, mean - margin, mean + margin, status))
     return pd.DataFrame(rows, columns=["phase", "exits", "rising", "change", "low", "high", "status"])

@@ -1,5 +1,6 @@
 """Each command's flags. A command imports its workflow only once its flags have been read."""
 
+import signal
 from pathlib import Path
 from typing import Annotated, Literal
 
@@ -90,6 +91,7 @@ def replicate(
     """
     from enactive.workflows.replication.study import replicate
 
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # So that `kill` stops the jobs too, as Ctrl-C does.
     if page := replicate(plan, out, jobs=jobs, device=device, slurm=slurm, dry_run=dry_run):
         print(page)
 

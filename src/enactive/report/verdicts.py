@@ -31,7 +31,8 @@ def shown(value: float, measure: str, signed: bool = False) -> str:
     return text.replace("-", "\N{MINUS SIGN}")
 
 
-def _controls(evidence: Evidence) -> list[dict[str, object]]:
+def controls(evidence: Evidence) -> list[dict[str, object]]:
+    """Each condition's sparsity, beside what it must be read with."""
     rows = []
     for name, own in evidence.by("condition", "contrasts").items():
         means = evidence.rows("measures", condition=name, network="trained").groupby("measure")["value"].mean()
@@ -55,15 +56,15 @@ def build_verdicts(evidence: Evidence) -> tuple[str, dict[str, bytes]]:
         with suppress(Missing):
             figures[name] = render(draw, evidence)
     claims = evidence.rows("claims")
-    tested, controls = claims[claims["seeds"] > 0].fillna({"reason": "", "against": ""}), _controls(evidence)
+    tested, rows = claims[claims["seeds"] > 0].fillna({"reason": "", "against": ""}), controls(evidence)
     page = fill(
         "verdicts.html",
         evidence,
-        claims=[list(rows.itertuples()) for _, rows in tested.groupby("claim", sort=False)],
+        claims=[list(tests.itertuples()) for _, tests in tested.groupby("claim", sort=False)],
         tally=Counter(tested["verdict"]),
         untested=claims[~claims["claim"].isin(tested["claim"])].groupby("reason", sort=False)["claim"].unique().items(),
-        controls=controls,
-        by_name={row["name"]: row for row in controls},
+        controls=rows,
+        by_name={row["name"]: row for row in rows},
         conditions=list(evidence.rows("conditions").fillna("").itertuples()),
         recipes=set(tested["recipe"]),
         figures={name: data_url(svg, "image/svg+xml") for name, svg in figures.items()},

@@ -95,7 +95,7 @@ def control_trainer(config: ControlConfig, player: Run | None, device: Device) -
     check_world(config)
     if player and player.config.env != config.env:
         raise ValueError(f"{player.folder} was trained in {player.config.env}, so it cannot collect in {config.env}")
-    collector = player.fingerprint if player else "expert"
+    collector = player.fingerprint if player else config.stand_in
 
     @functools.cache
     def frames() -> Frames:

@@ -5,6 +5,7 @@ import time
 import numpy as np
 import pandas as pd
 import pytest
+from filelock import FileLock
 
 from enactive.cli.main import main
 from enactive.data.recording import Recording
@@ -86,3 +87,16 @@ def test_a_second_command_is_refused_and_a_killed_one_resumes(tiny_plan, tmp_pat
     subprocess.run(command, check=True)
     measures = pd.read_csv(tmp_path / "out" / "tables" / "measures.csv")
     assert {"seed_cka", "f1", "variance_explained"} <= set(measures["measure"])
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="there, a process cannot answer being terminated")
+def test_terminating_the_command_stops_its_jobs(tiny_plan, tmp_path):
+    plan, out = tiny_plan("seeds = [0]", steps=10**8), tmp_path / "out"
+    command = [sys.executable, "-m", "enactive", "study", plan, "--out", out, "--device", "cpu", "--jobs", "1"]
+    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as process:
+        while not (out / "runs").exists() and process.poll() is None:
+            time.sleep(0.05)
+        process.terminate()
+        assert "The same command goes on" in process.communicate()[1]
+    with FileLock(out / "jobs" / "train-agent-seed0.lock", blocking=False):  # A living job would hold it.
+        pass

@@ -11,7 +11,8 @@ from enactive.workflows.presets import RUN_KIND, RUN_VERSION, WEIGHTS, ControlCo
 from enactive.workflows.replication.plan import AGENT, Condition, Plan
 
 # Seconds on one core of the machine in docs/performance.md.
-ACTING_STEP, LEARNING_STEP, MEASURING, RECORDING = 28e-6, 38e-6, 45.0, 12.0
+ACTING_STEP, LEARNING_STEP, MEASURING, RECORDING = 20e-6, 38e-6, 35.0, 12.0
+ACTING_CALL = 450e-6  # Shared by the worlds that are stepped together.
 WORK = {"agent": 1.0, "clone": 1.0, "classifier": 1.0, "autoencoder": 3.0}  # In each step of learning.
 USUAL_PASSES = 30  # Of a control that stops by itself.
 
@@ -72,7 +73,7 @@ def _seconds(condition: Condition) -> float:
         steps = min(config.steps or USUAL_PASSES * config.frames, config.epochs * config.frames)
         return size * (steps * work * LEARNING_STEP + 4 * config.frames * ACTING_STEP)
     work *= 1 + (config.motive != "reward") * 1.5 + config.separate_value + bool(config.memory) / 2
-    return size * config.steps * (ACTING_STEP + config.epochs * work * LEARNING_STEP)
+    return config.steps * (ACTING_CALL / config.envs + size * (ACTING_STEP + config.epochs * work * LEARNING_STEP))
 
 
 def check_runs(folder: Path, jobs: list[Job]) -> None:

@@ -86,6 +86,17 @@ def elu(value: float32) -> float32:
     return value if value > float32(0) else negative
 
 
+@helper
+def mean_colour(image: np.ndarray, channels: int, means: np.ndarray) -> None:
+    """Fill `means` with the colour, over and over. The image is [height, width x channels] bytes."""
+    sums = np.zeros(image.shape[1], uint32)
+    for y in range(len(image)):
+        for x in range(len(sums)):
+            sums[x] += image[y, x]
+    for channel in range(channels):
+        means[channel::channels] = sums[channel::channels].sum() * channels / image.size
+
+
 @intrinsic
 def _tile(typing: Any, out: Any, start: Any, mask: Any, left: Any, right: Any, tile: Any, steps: Any) -> Any:
     """Numba cannot be told to keep sums in vector registers, so this loop is put together from LLVM's instructions."""

@@ -7,7 +7,17 @@ import numba
 import numpy as np
 from numpy import float32, uint32
 
-from enactive.learning.convolutions.arithmetic import LANES, elu, helper, kernel, multiply, narrowed, widened, word
+from enactive.learning.convolutions.arithmetic import (
+    LANES,
+    elu,
+    helper,
+    kernel,
+    mean_colour,
+    multiply,
+    narrowed,
+    widened,
+    word,
+)
 from enactive.learning.convolutions.plans import FIRST, SECOND, Backward, Forward
 
 Array = np.ndarray
@@ -27,16 +37,6 @@ def _arranged(weights: Array, places: Array, dtype: Any) -> Array:
     for index in range(len(out)):
         out[index] = narrowed(weights[np.uint64(order[index])], out[index])
     return out.reshape(len(places), -1)
-
-
-@helper
-def _mean_colour(image: Array, channels: int, means: Array) -> None:
-    sums = np.zeros(image.shape[1], uint32)
-    for y in range(len(image)):
-        for x in range(len(sums)):
-            sums[x] += image[y, x]
-    for channel in range(channels):
-        means[channel::channels] = sums[channel::channels].sum() * channels / image.size
 
 
 @helper
@@ -78,7 +78,7 @@ def forward(share: int, shares: int, plan: Forward, maps: tuple, weights: tuple,
     pixels, sums = _scratch(plan.height * plan.length, hidden.dtype), _scratch(hidden.shape[1], float32)
     for index in range(len(images) * share // shares, len(images) * (share + 1) // shares):
         if centred:
-            _mean_colour(images[index], channels, colours[index])
+            mean_colour(images[index], channels, colours[index])
         _load(pixels, images[index], colours[index])
         multiply(sums, first_bias, pixels, first, plan.first_tiles, plan.first_steps)
         _activate(hidden[index], sums)

@@ -7,7 +7,7 @@ import torch
 from numpy import float32
 from torch import Tensor
 
-from enactive.learning.convolutions.arithmetic import LANES, elu, kernel, narrowed, widened
+from enactive.learning.convolutions.arithmetic import elu, kernel, mean_colour, narrowed, widened
 from enactive.learning.convolutions.layers import as_array
 
 
@@ -16,23 +16,15 @@ def _errors(painted: Any, images: Any, places: Any, channels: int, centred: bool
     count, size = painted.shape
     wanted, inside, squares = np.zeros(size, float32), np.zeros(size, float32), np.zeros(size, float32)
     inside[places] = 1
-    sums, means = np.empty(LANES * channels, np.int32), np.zeros(LANES * channels, float32)
-    scale, whole = float32(2 / images.size), images.shape[1] // len(sums) * len(sums)
+    means, scale = np.zeros(images.shape[2], float32), float32(2 / images.size)
     for index in range(count):
         image, row, slopes = images[index], painted[index], gradients[index]
         if centred:
-            sums[:] = 0
-            sums[: len(image) - whole] = image[whole:]
-            for start in range(0, whole, len(sums)):
-                part = image[start:]
-                for lane in range(len(sums)):
-                    sums[lane] += part[lane]
-            for channel in range(channels):
-                means[channel::channels] = sums[channel::channels].sum() * channels / len(image)
-        for start in range(0, len(image), len(means)):
-            part, targets = image[start : start + len(means)], places[start:]
-            for lane in range(len(part)):
-                wanted[targets[lane]] = float32(part[lane]) - means[lane]
+            mean_colour(image, channels, means)
+        for y in range(len(image)):
+            targets = places[y * len(means) :]
+            for x in range(len(means)):
+                wanted[targets[x]] = float32(image[y, x]) - means[x]
         for place in range(size):
             value = elu(widened(row[place]))
             error = (value - wanted[place] * float32(1 / 255)) * inside[place]
@@ -44,7 +36,7 @@ def _errors(painted: Any, images: Any, places: Any, channels: int, centred: bool
 class _Error(torch.autograd.Function):
     @staticmethod
     def forward(context: Any, painted: Tensor, images: Tensor, places: np.ndarray, centred: bool) -> Tensor:
-        context.slopes, pixels = torch.empty_like(painted), images.flatten(1).numpy()
+        context.slopes, pixels = torch.empty_like(painted), images.flatten(2).numpy()
         found = _errors(as_array(painted), pixels, places, images.shape[3], centred, as_array(context.slopes))
         return torch.tensor(found, dtype=torch.float32)
 

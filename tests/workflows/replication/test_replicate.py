@@ -25,13 +25,13 @@ def started(monkeypatch):
     class Inline:
         def __init__(self, task):
             names.append(task.stem)
-            self.log = task.with_suffix(".log")
-            try:
-                worker.work(task)
-            except ValueError as error:
-                self.log.write_text(str(error))
+            self.task, self.log = task, task.with_suffix(".log")
 
         def ended(self):
+            try:
+                worker.work(self.task)
+            except ValueError as error:
+                self.log.write_text(str(error))
             return True
 
     monkeypatch.setattr(study, "Process", Inline)
@@ -64,6 +64,19 @@ def test_a_study_survives_a_failure_and_then_runs_only_what_is_new(tiny_plan, tm
 
     with pytest.raises(ValueError, match="steps is 512 there and 640 now"):
         replicate(tiny_plan(first, steps=640), out)
+
+
+def test_a_running_study_reports_the_seeds_that_it_has(tiny_plan, tmp_path, started, monkeypatch):
+    def say(words):
+        if "results so far" in words:
+            pages.append((tmp_path / "out" / "report.html").read_text(encoding="utf-8"))
+
+    pages = []
+    monkeypatch.setattr(study, "REPORT_EVERY", 0)
+    monkeypatch.setattr(study, "say", say)
+    page = replicate(tiny_plan("seeds = [0, 1]"), tmp_path / "out", device="cpu", jobs=1)
+    assert len(pages) == 1 and "1 of 2 of agent" in pages[0]
+    assert "not whole" not in page.read_text(encoding="utf-8")
 
 
 def test_a_dry_run_says_what_would_run_and_writes_nothing(tmp_path, capsys):

@@ -23,6 +23,7 @@ from enactive.workflows.world import World
 
 KIND, VERSION = "replication", 1
 MOST_QUEUED, LOCAL_PAUSE, SLURM_PAUSE = 100, 0.2, 10.0
+REPORT_EVERY = 900.0  # Seconds. A report takes a few, during which no job is started.
 
 
 def replicate(
@@ -56,12 +57,17 @@ def replicate(
         return None
     with claim(folder, KIND, VERSION, shared):
         pause = SLURM_PAUSE if slurm else LOCAL_PAUSE
-        failed = run_jobs(folder, wanted, lambda job: start(describe(folder, job, device)), at_once, pause)
-        page = report(folder) if summarise(planned, folder) else None
+        sum_up = partial(_sum_up, planned, folder)
+        failed = run_jobs(folder, wanted, lambda job: start(describe(folder, job, device)), at_once, pause, sum_up)
+        page = sum_up()
     if failed:
         rest = f" {page} has the rest." if page else ""
         raise ValueError(f"these jobs failed: {', '.join(failed)}. The same command tries them again.{rest}")
     return page
+
+
+def _sum_up(plan: Plan, folder: Path) -> Path | None:
+    return report(folder) if summarise(plan, folder) else None
 
 
 def _check(plan: Plan) -> None:
@@ -87,12 +93,20 @@ def _announce(plan: Plan, missing: list[Job], total: int, at_once: int) -> None:
     )
 
 
-def run_jobs(folder: Path, jobs: list[Job], start: Callable[[Job], Started], at_once: int, pause: float) -> list[str]:
+def run_jobs(
+    folder: Path,
+    jobs: list[Job],
+    start: Callable[[Job], Started],
+    at_once: int,
+    pause: float,
+    sum_up: Callable[[], Path | None],
+) -> list[str]:
     """Start each job once all that it needs are done, measuring before further training. Returns those that failed."""
     done = {job.name for job in jobs if (folder / job.result).exists()}
     waiting = sorted((job for job in jobs if job.name not in done), key=lambda job: job.task["do"] == "train")
     failed: list[str] = []
     running: list[tuple[Job, Started]] = []
+    unreported, due = False, time.monotonic() + REPORT_EVERY
     try:
         while True:
             for job in [job for job in waiting if done.issuperset(job.after)][: at_once - len(running)]:
@@ -100,11 +114,15 @@ def run_jobs(folder: Path, jobs: list[Job], start: Callable[[Job], Started], at_
                 running.append((job, start(job)))
             if not running:
                 return failed
+            if unreported and time.monotonic() >= due:
+                say(f"the results so far are in {sum_up()}")
+                unreported, due = False, time.monotonic() + REPORT_EVERY
             time.sleep(pause)
             for job, started in [each for each in running if each[1].ended()]:
                 running.remove((job, started))
                 if (folder / job.result).exists():
                     done.add(job.name)
+                    unreported |= job.task["do"] == "measure"
                     say(f"[{len(done)}/{len(jobs)}] {job.name}")
                 else:
                     failed.append(job.name)

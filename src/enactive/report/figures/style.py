@@ -122,7 +122,11 @@ def short(name: str) -> str:
     """A user's name in at most two lines. Past that its middle goes, since names tend to differ at an end."""
     if len(name) > 2 * NAME_LINE:
         name = f"{name[: NAME_LINE - 1]}\N{HORIZONTAL ELLIPSIS}{name[-NAME_LINE:]}"
-    return name if len(name) <= NAME_LINE else f"{name[:NAME_LINE]}\n{name[NAME_LINE:]}"
+    if len(name) <= NAME_LINE:
+        return name
+    gaps = [end for end in range(len(name) - NAME_LINE, NAME_LINE + 1) if name[end - 1] in " -_"]
+    end = min(gaps, key=lambda end: name[end - 1] == "_", default=NAME_LINE)
+    return f"{name[:end]}\n{name[end:]}"
 
 
 def stacked(action: str) -> str:

@@ -1,6 +1,6 @@
 """Each learner's steps a second on a GPU, beside the same machine's CPU: python benchmarks/gpu.py [--seconds 3]
 
-The first updates, in which kernels are compiled and graphs are recorded, are not timed.
+The first updates, in which kernels are compiled, are not timed.
 """
 
 import argparse

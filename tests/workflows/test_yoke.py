@@ -22,7 +22,7 @@ CPU = {"device": "cpu", "threads": 1}
 def watch_updates(patch):
     """A list that gets each update's rollout and targets."""
     seen, update = [], acting.update
-    patch.setattr(acting, "update", lambda *given: seen.append(given[3:5]) or update(*given))
+    patch.setattr(acting, "update", lambda *given: seen.append(given[2:4]) or update(*given))
     return seen
 
 

@@ -3,7 +3,6 @@
 import math
 from collections.abc import Mapping
 from dataclasses import replace
-from functools import partial
 from pathlib import Path
 from statistics import fmean
 from typing import Any, NamedTuple
@@ -18,7 +17,7 @@ from enactive.learning.config import Recipe
 from enactive.learning.curiosity import MODULES, Curiosity
 from enactive.learning.experience import Collector, Lead, Rollout
 from enactive.learning.hardware import training_precision
-from enactive.learning.ppo import Targets, collected_logs, leave_gradient, own_targets, update
+from enactive.learning.ppo import Targets, collected_logs, own_targets, update
 from enactive.learning.trail import write_steps
 from enactive.learning.training import Trainer
 
@@ -85,7 +84,6 @@ class AgentTrainer(ScheduledTrainer):
         super().__init__(self.agent, recipe, device, **({"curiosity": self.curiosity} if self.curiosity else {}))
         seed, self.practice, self.trail = world_seed(self.random), practice, trail
         self.collector = Collector(envs, self.agent, seed, scores, practice.options if practice else None)
-        self.gradient = self.agent.repeated(partial(leave_gradient, self.agent, recipe))
         self.kinds = ["reward", "intrinsic"] if self.curiosity else ["reward"]
         self.earned = np.zeros((envs.num_envs, len(self.kinds)))
         self.episodes = 0
@@ -116,15 +114,7 @@ class AgentTrainer(ScheduledTrainer):
             judged = {"advantage": targets.advantages, "return": targets.returns}
             write_steps(self.trail, self.step, {"actions": rollout.actions, "log": logs, "reward": paid[0], **judged})
         losses = update(
-            self.agent,
-            self.gradient,
-            self.optimiser,
-            rollout,
-            targets,
-            self.recipe,
-            self.step,
-            self.random,
-            self.curiosity,
+            self.agent, self.optimiser, rollout, targets, self.recipe, self.step, self.random, self.curiosity
         )
         self.step += self.recipe.batch
         return {"episodes": self.episodes, **self.summary(), **self.check(losses)}

@@ -1,6 +1,6 @@
 """The two-stream network: an image and a vector in, a choice for each action branch and a value out."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -8,8 +8,7 @@ import torch
 from torch import Tensor, nn
 
 from enactive.learning.config import Encoding, Recipe
-from enactive.learning.encoder import UNITS, VisualEncoder, swish_layers
-from enactive.learning.graphs import Graphed, Result
+from enactive.learning.encoder import UNITS, swish_layers
 from enactive.learning.hardware import full_precision
 from enactive.learning.memory import Memory, Past
 from enactive.learning.network import Network, build_encoder, seeded
@@ -98,11 +97,6 @@ class Agent(Network):
             logits = self.policy(read if self.policy_teaches else read.detach())
             values = self.value(torch.cat(apart, dim=1).float() if apart else read).squeeze(1)
             return Outputs(logits, values, visual, vector, recalled, state)
-
-    def repeated(self, function: Callable[..., Result]) -> Callable[..., Result]:
-        """`function` of this agent, as a graph if it can be. A memory or a user's encoder may branch on its input."""
-        steady = isinstance(self.visual, VisualEncoder) and not self.memory
-        return Graphed(function) if steady and self.device.type == "cuda" else function
 
     def respond(self, code: Tensor, images: Tensor, vectors: Tensor) -> dict[str, Tensor]:
         return self.named(self.decide(code, images, vectors))

@@ -61,8 +61,6 @@ class Collector:
         # A GPU fetches pinned memory by itself. Reading the logits waits for it, so one buffer serves every step.
         on_gpu = agent.device.type == "cuda"
         self._pinned = {name: torch.tensor(self.observation[name]).pin_memory() for name in PARTS if on_gpu}
-        see = self.player.see
-        self._see = agent.repeated(lambda image, vector: see({"image": image, "vector": vector}))
 
     def collect(
         self, horizon: int, random: np.random.Generator, transitions: bool = False, lead: Lead | None = None
@@ -72,11 +70,11 @@ class Collector:
         logits, values, steps, endings, lasts = [], [], [], {}, []
         cut_values, past = np.zeros(shape, np.float32), Past(player.state.clone(), np.zeros(shape, bool))
         for step in range(horizon):
-            outputs = self._see(*(self._store(name, part[step]) for name, part in seen.items()))
+            outputs = player.see({name: self._store(name, part[step]) for name, part in seen.items()})
             logits.append(outputs.logits.cpu())
             actions = lead.actions[step] if lead else player.agent.sample(logits[-1], random)
             self.observation, rewards, terminated, truncated, info = self.envs.step(actions)
-            values.append(outputs.values.clone())
+            values.append(outputs.values)
             steps.append((actions, rewards, terminated, truncated))
             ended = np.flatnonzero(terminated | truncated).tolist()
             if ended:

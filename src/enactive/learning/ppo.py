@@ -1,6 +1,6 @@
 """One update of proximal policy optimisation."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from statistics import fmean
 from typing import NamedTuple
 
@@ -82,40 +82,8 @@ def collected_logs(agent: Agent, rollout: Rollout) -> Tensor:
     return log_probability_and_entropy(rollout.logits.flatten(0, 1), actions, agent.branches)[0]
 
 
-def leave_gradient(
-    agent: Agent,
-    recipe: Recipe,
-    images: Tensor,
-    vectors: Tensor,
-    actions: Tensor,
-    old_logs: Tensor,
-    advantage: Tensor,
-    old_values: Tensor,
-    returns: Tensor,
-    clip: float,
-    entropy_bonus: float,
-    past: Past | None,
-) -> Tensor:
-    """Leave the gradient of a minibatch's loss in the agent's weights, and return its `LOSS_METRICS`."""
-    with training_precision(recipe, images.device):
-        outputs = agent(images, vectors, past)
-    logs, entropies = log_probability_and_entropy(outputs.logits, actions, agent.branches)
-    log_ratio, entropy = logs - old_logs, entropies.mean()
-    policy_loss = clipped_policy_loss(log_ratio, advantage, clip=clip)
-    value_loss = clipped_value_loss(outputs.values, old_values, returns, clip=clip)
-    agent.zero_grad()
-    (policy_loss + recipe.value_weight * value_loss - entropy_bonus * entropy).backward()
-    if recipe.max_gradient_norm:
-        torch.nn.utils.clip_grad_norm_(agent.parameters(), recipe.max_gradient_norm, foreach=True)
-    with torch.no_grad():
-        change = log_ratio.expm1()
-        shares = [(change.abs() > clip).float().mean(), (outputs.visual > 0).float().mean()]
-        return torch.stack([policy_loss, value_loss, entropy, (change - log_ratio).mean(), *shares])
-
-
 def update(
     agent: Agent,
-    gradient: Callable[..., Tensor],
     optimiser: torch.optim.Optimizer,
     rollout: Rollout,
     targets: Targets,
@@ -126,7 +94,6 @@ def update(
 ) -> dict[str, float]:
     """Learn from a rollout that began after `step` steps. Returns `LOSS_METRICS` and curiosity's, as means.
 
-    `gradient` is `leave_gradient` for this agent and recipe.
     PPO's ratio is always to the agent's own policy at collection. Where another policy chose the actions, each
     advantage is also weighted by the ratio of the two, cut at 1 (Hilton et al. 2022; Espeholt et al. 2018).
     """
@@ -144,19 +111,29 @@ def update(
         weights = (old_logs - torch.tensor(rollout.lead.logs.flatten(), device=agent.device)).clamp(max=0).exp()
         advantage, led = advantage * weights, {"importance": weights.mean().item()}
 
-    measured, surprises = [], []
+    measured, surprises, learned = [], [], list(agent.parameters())
     for _ in range(recipe.epochs):
         for chosen, past in minibatches(rollout.past, recipe, random):
-            parts = (each.index_select(0, chosen) for each in (images, vectors, actions))
-            judged = (each[chosen] for each in (old_logs, advantage, old_values, returns))
-            measured.append(gradient(*parts, *judged, clip, entropy_bonus, past).clone())
+            with training_precision(recipe, agent.device):
+                outputs = agent(images.index_select(0, chosen), vectors[chosen], past)
+            logs, entropies = log_probability_and_entropy(outputs.logits, actions[chosen], agent.branches)
+            log_ratio, entropy = logs - old_logs[chosen], entropies.mean()
+            policy_loss = clipped_policy_loss(log_ratio, advantage[chosen], clip=clip)
+            value_loss = clipped_value_loss(outputs.values, old_values[chosen], returns[chosen], clip=clip)
+            optimiser.zero_grad()
+            (policy_loss + recipe.value_weight * value_loss - entropy_bonus * entropy).backward()
             if curiosity and rollout.transitions:
                 with training_precision(recipe, agent.device):
-                    loss, errors = curiosity.loss(rollout.transitions, chosen)
-                curiosity.zero_grad()
+                    loss, parts = curiosity.loss(rollout.transitions, chosen)
                 loss.backward()
-                surprises.append(errors)
+                surprises.append(parts)
+            if recipe.max_gradient_norm:
+                torch.nn.utils.clip_grad_norm_(learned, recipe.max_gradient_norm, foreach=True)
             optimiser.step()
+            with torch.no_grad():
+                change = log_ratio.expm1()
+                shares = [(change.abs() > clip).float().mean(), (outputs.visual > 0).float().mean()]
+                measured.append(torch.stack([policy_loss, value_loss, entropy, (change - log_ratio).mean(), *shares]))
 
     # After learning, so that the policy that learns is at first the one that acted.
     agent.normaliser.update(rollout.vectors.mean(1) if recipe.vector_scaling == "paper" else vectors)

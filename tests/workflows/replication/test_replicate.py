@@ -1,3 +1,4 @@
+import re
 import subprocess
 import sys
 import time
@@ -10,7 +11,7 @@ from filelock import FileLock
 from enactive.cli.main import main
 from enactive.data.recording import Recording
 from enactive.learning.capture import capture
-from enactive.workflows.replication import study, worker
+from enactive.workflows.replication import forecast, study, worker
 from enactive.workflows.replication.study import replicate
 from enactive.workflows.runs import Run
 
@@ -39,7 +40,7 @@ def started(monkeypatch):
     return names
 
 
-def test_a_study_survives_a_failure_and_then_runs_only_what_is_new(tiny_plan, tmp_path, started, capsys):
+def test_a_study_survives_a_failure_then_runs_only_what_is_new(tiny_plan, tmp_path, started, capsys, monkeypatch):
     out, first = tmp_path / "out", "seeds = [0, 1]\ncontrol_seeds = [1]\n"
     with pytest.raises(ValueError, match=r"failed: train-wild-seed0\. .*report.html has the rest"):
         replicate(tiny_plan(first, DIVERGING + "seeds = [0]"), out, device="cpu")
@@ -48,8 +49,10 @@ def test_a_study_survives_a_failure_and_then_runs_only_what_is_new(tiny_plan, tm
     assert "0 of 1 of wild" in page and "&lt;script&gt;=1" in page
 
     started.clear()
+    monkeypatch.setattr(forecast, "ENOUGH", 1)
     replicate(tiny_plan(first + 'controls = ["kitten"]'), out, device="cpu")
     assert started == ["train-kitten-seed1", "measure-kitten-seed1"]
+    assert re.search(r"train-kitten-seed1  about .* left\n.*measure-kitten-seed1\n", capsys.readouterr().err, re.S)
     assert "not whole" not in (out / "report.html").read_text(encoding="utf-8")
     claims = pd.read_csv(out / "tables" / "claims.csv")
     assert {"claim", "published", "measured", "low", "high", "verdict"} <= set(claims)

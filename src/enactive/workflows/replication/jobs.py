@@ -11,7 +11,7 @@ from enactive.workflows.presets import RUN_KIND, RUN_VERSION, WEIGHTS, ControlCo
 from enactive.workflows.replication.plan import AGENT, Condition, Plan
 
 # Seconds on one core of the machine in docs/performance.md.
-ACTING_STEP, LEARNING_STEP, MEASURING, RECORDING = 20e-6, 38e-6, 35.0, 12.0
+ACTING_STEP, LEARNING_STEP, STARTING, MEASURING, RECORDING = 20e-6, 38e-6, 3.0, 35.0, 12.0
 ACTING_CALL = 450e-6  # Shared by the worlds that are stepped together.
 WORK = {"agent": 1.0, "clone": 1.0, "classifier": 1.0, "autoencoder": 3.0}  # In each step of learning.
 USUAL_PASSES = 30  # Of a control that stops by itself.
@@ -39,9 +39,8 @@ def plan_jobs(plan: Plan) -> Iterator[Job]:
         name, actor = run_name(condition.name, seed), condition.role.actor and run_name(condition.role.actor, seed)
         task: dict[str, Any] = {"do": "train", "run": name, "actor": actor, "learner": condition.role.learner}
         task |= {"config": condition.seeded(seed).model_dump(mode="json")}
-        yield Job(
-            f"train-{name}", f"runs/{name}/{WEIGHTS}", _seconds(condition), task, (f"train-{actor}",) * bool(actor)
-        )
+        seconds = STARTING + _seconds(condition)
+        yield Job(f"train-{name}", f"runs/{name}/{WEIGHTS}", seconds, task, (f"train-{actor}",) * bool(actor))
     world, stand_in = plan.base.model_dump(mode="json"), plan.base.stand_in
     for name in (stand_in, *(run_name(AGENT, seed) for seed in agents)):
         task = {"do": "record", "run": name, "config": world, "frames": file.frames}

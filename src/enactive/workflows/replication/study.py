@@ -12,6 +12,7 @@ from enactive.workflows.evaluate import check_towers
 from enactive.workflows.presets import Device
 from enactive.workflows.progress import say
 from enactive.workflows.record import check_frames
+from enactive.workflows.replication.forecast import Forecast
 from enactive.workflows.replication.jobs import Job, check_runs, describe, plan_jobs
 from enactive.workflows.replication.launchers import Process, Queued, Started, slurm_executor
 from enactive.workflows.replication.plan import Plan, read_plan
@@ -82,15 +83,8 @@ def _announce(plan: Plan, missing: list[Job], total: int, at_once: int) -> None:
     width = max(map(len, plan.conditions))
     for name, condition in plan.conditions.items():
         say(f"{name:{width}}  seeds {' '.join(map(str, condition.seeds))}  {condition.role.about}")
-    ends: dict[str, float] = {}  # With cores to spare, the longest chain of jobs is what takes the time.
-    for job in missing:
-        ends[job.name] = job.seconds + max((ends.get(name, 0) for name in job.after), default=0)
-    minutes = max([sum(job.seconds for job in missing) / at_once, *ends.values()]) / 60
-    lasting = f"{minutes / 60:.1f} hours" if minutes > 90 else f"{max(minutes, 1):.0f} min"
-    say(
-        f"{len(missing)} of {total} jobs to run"
-        + f", {at_once} at a time: about {lasting} on fast cores" * bool(missing)
-    )
+    lasting = f", {at_once} at a time: {Forecast(missing, at_once).words(0)} on fast cores"
+    say(f"{len(missing)} of {total} jobs to run" + lasting * bool(missing))
 
 
 def run_jobs(
@@ -103,7 +97,10 @@ def run_jobs(
 ) -> list[str]:
     """Start each job once all that it needs are done, measuring before further training. Returns those that failed."""
     done = {job.name for job in jobs if (folder / job.result).exists()}
-    waiting = sorted((job for job in jobs if job.name not in done), key=lambda job: job.task["do"] == "train")
+    missing = [job for job in jobs if job.name not in done]
+    waiting, forecast = sorted(missing, key=lambda job: job.task["do"] == "train"), Forecast(missing, at_once)
+    # Other jobs are mostly imports and compiling, and a run that has a folder has done some of its work.
+    typical = {job.name for job in missing if job.task["do"] == "train" and not (folder / job.result).parent.exists()}
     failed: list[str] = []
     running: list[tuple[Job, Started]] = []
     unreported, due = False, time.monotonic() + REPORT_EVERY
@@ -111,6 +108,7 @@ def run_jobs(
         while True:
             for job in [job for job in waiting if done.issuperset(job.after)][: at_once - len(running)]:
                 waiting.remove(job)
+                forecast.start(job, time.monotonic())
                 running.append((job, start(job)))
             if not running:
                 return failed
@@ -123,9 +121,12 @@ def run_jobs(
                 if (folder / job.result).exists():
                     done.add(job.name)
                     unreported |= job.task["do"] == "measure"
-                    say(f"[{len(done)}/{len(jobs)}] {job.name}")
+                    forecast.finish(job, time.monotonic(), job.name in typical)
+                    left = f"  {forecast.words(time.monotonic())} left" * bool(forecast.paced and forecast.left)
+                    say(f"[{len(done)}/{len(jobs)}] {job.name}{left}")
                 else:
                     failed.append(job.name)
+                    forecast.drop(job)
                     say(f"{job.name} failed: {_last_words(started.log)} ({started.log})")
     finally:
         for _, started in running:

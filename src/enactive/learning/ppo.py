@@ -106,7 +106,7 @@ def update(
         rollout.vectors.flatten(0, 1),
         collected_logs(agent, rollout),
     )
-    led = {}
+    weights, led = torch.ones_like(advantage), {}
     if rollout.lead:
         weights = (old_logs - torch.tensor(rollout.lead.logs.flatten(), device=agent.device)).clamp(max=0).exp()
         advantage, led = advantage * weights, {"importance": weights.mean().item()}
@@ -133,7 +133,9 @@ def update(
             with torch.no_grad():
                 change = log_ratio.expm1()
                 shares = [(change.abs() > clip).float().mean(), (outputs.visual > 0).float().mean()]
-                measured.append(torch.stack([policy_loss, value_loss, entropy, (change - log_ratio).mean(), *shares]))
+                # Another policy may take an action that this one all but rules out, whose ratio then has no bound.
+                moved = (weights[chosen] * (change - log_ratio)).mean()
+                measured.append(torch.stack([policy_loss, value_loss, entropy, moved, *shares]))
 
     # After learning, so that the policy that learns is at first the one that acted.
     agent.normaliser.update(rollout.vectors.mean(1) if recipe.vector_scaling == "paper" else vectors)

@@ -109,13 +109,14 @@ def test_the_first_minibatch_meets_the_policy_that_acted(memory):
     assert max(row["approx_kl"] for row in rows) < 1e-9
 
 
-def test_a_passive_policy_has_hardly_moved_when_an_action_stays_all_but_ruled_out():
-    """Its odds rise from e^-60 to e^-20 after one minibatch, so the true divergence is about 2e-9."""
+@pytest.mark.parametrize(("first", "least"), [(-60.0, 1e-10), (-200.0, 0)])
+def test_a_passive_policy_has_hardly_moved_when_an_action_stays_all_but_ruled_out(first, least):
+    """Its odds rise from e^first to e^-20 after one minibatch, so the true divergence is about 2e-9."""
     trainer, _ = trained(DelayedCues, 0, behaviour="random", precision="float32")
-    bias = torch.tensor([-60.0, 0, 0, 0])
+    bias = torch.tensor([first, 0, 0, 0])
     trainer.agent.policy.register_forward_hook(lambda layer, read, logits: logits + bias)
     trainer.optimiser.step = lambda: bias[:1].fill_(-20)
-    assert 1e-10 < trainer.advance()["approx_kl"] < 1e-8
+    assert least <= trainer.advance()["approx_kl"] < 1e-8
 
 
 @pytest.mark.parametrize(

@@ -23,6 +23,8 @@ from enactive.learning.objectives import (
 
 # Where the published schedules end.
 FINAL_LEARNING_RATE, FINAL_CLIP_SHARE, FINAL_ENTROPY_SHARE = 1e-10, 0.5, 1 / 500
+# Another policy may take an action that this one all but rules out. Its ratio must stay finite in float32.
+LARGEST_LOG_RATIO = 80.0
 LOSS_METRICS = ("policy_loss", "value_loss", "entropy", "approx_kl", "clipped_fraction", "active_fraction")
 
 
@@ -117,7 +119,7 @@ def update(
             with training_precision(recipe, agent.device):
                 outputs = agent(images.index_select(0, chosen), vectors[chosen], past)
             logs, entropies = log_probability_and_entropy(outputs.logits, actions[chosen], agent.branches)
-            log_ratio, entropy = logs - old_logs[chosen], entropies.mean()
+            log_ratio, entropy = (logs - old_logs[chosen]).clamp(max=LARGEST_LOG_RATIO), entropies.mean()
             policy_loss = clipped_policy_loss(log_ratio, advantage[chosen], clip=clip)
             value_loss = clipped_value_loss(outputs.values, old_values[chosen], returns[chosen], clip=clip)
             optimiser.zero_grad()
@@ -133,7 +135,6 @@ def update(
             with torch.no_grad():
                 change = log_ratio.expm1()
                 shares = [(change.abs() > clip).float().mean(), (outputs.visual > 0).float().mean()]
-                # Another policy may take an action that this one all but rules out, whose ratio then has no bound.
                 moved = (weights[chosen] * (change - log_ratio)).mean()
                 measured.append(torch.stack([policy_loss, value_loss, entropy, moved, *shares]))
 

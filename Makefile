@@ -8,7 +8,7 @@ demo: .venv/installed-demo
 	$(BIN)/enactive study quick --out $(OUT)
 
 test: .venv/installed-dev
-	$(BIN)/pytest
+	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist worksteal
 
 test-slow: .venv/installed-dev .venv/installed-slow
 	$(BIN)/pytest -m "not slurm"

@@ -7,8 +7,9 @@ BIN := .venv/bin
 demo: .venv/installed-demo
 	$(BIN)/enactive study quick --out $(OUT)
 
+# One thread for each process, or they spend half their time waiting on each other.
 test: .venv/installed-dev
-	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist worksteal
+	OMP_NUM_THREADS=1 $(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist worksteal
 
 test-slow: .venv/installed-dev .venv/installed-slow
 	$(BIN)/pytest -m "not slurm"

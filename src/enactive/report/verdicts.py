@@ -13,7 +13,7 @@ from enactive.report.page import fill
 
 FIGURES = {"seeds-claims": seeds.claims, "seeds-conditions": seeds.conditions, "seeds-history": seeds.history}
 BADGES = {"held": "agrees", "not held": "differs", "inconclusive": "unknown"}
-SHARES = ("active_fraction", "dead_fraction", "pairs_1", "pairs_5", "prototype_5")
+SHARES = ("active_fraction", "never_active_fraction", "dead_fraction", "pairs_1", "pairs_5", "prototype_5")
 TASKS = {
     "mean_floor": "floor {:.1f}",
     "mean_reward": "reward {:.3g}",
@@ -41,6 +41,7 @@ def controls(evidence: Evidence) -> list[dict[str, object]]:
             {
                 "name": name,
                 "active": contrasts.loc["active_fraction"],
+                "never": contrasts["mean"].get("never_active_fraction"),
                 "dead": contrasts.loc["dead_fraction", "mean"],
                 "competence": ", ".join(form.format(means[each]) for each, form in TASKS.items() if each in means),
                 "clipped": means.get("clipped_fraction"),

@@ -64,6 +64,9 @@ def test_a_study_survives_a_failure_then_runs_only_what_is_new(tiny_plan, tmp_pa
     code = capture(Run(out / "runs" / "kitten-seed1", "cpu").network, seen)["layers/visual"]
     row = pd.read_csv(out / "tables" / "sparsity.csv").query("network == 'kitten' and seen == 'expert'")
     np.testing.assert_allclose(row["active_fraction"], [(code > 0).mean()], atol=1e-5)
+    never = pd.read_csv(out / "tables" / "contrasts.csv").query("measure == 'never_active_fraction'")
+    assert never.set_index("condition")["mean"]["kitten"] == pytest.approx((code.max(0) <= 0).mean(), abs=1e-5)
+    assert (code.max(0) <= 0).any()
 
     with pytest.raises(ValueError, match="steps is 512 there and 640 now"):
         replicate(tiny_plan(first, steps=640), out)

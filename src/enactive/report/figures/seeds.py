@@ -38,8 +38,9 @@ MEANINGS = {
 }
 COLUMNS = {
     "active_fraction": "Units active",
-    "gini": "Gini coefficient",
+    "never_active_fraction": "Never active",
     "dead_fraction": "Units dead",
+    "gini": "Gini coefficient",
 }
 
 
@@ -60,17 +61,17 @@ def conditions(evidence: Evidence) -> Figure:
     baselines = table[(table["condition"] == "agent") & (table["network"] != "trained")]
     table = pd.concat([baselines.assign(condition="untrained or random"), table[table["network"] == "trained"]])
     names = list(table["condition"].unique())
-    columns = COLUMNS | {f"mean_{evidence.score}": f"Mean {evidence.score} in unseen episodes"}
+    columns = COLUMNS | {f"mean_{evidence.score}": f"Mean {evidence.score}"}
     figure, axes = grid(1, len(columns), 1.1 + 0.32 * len(names), sharey=True)
     for ax, (measure, title) in zip(axes[0], columns.items(), strict=True):
         for seen, rows in table[table["measure"] == measure].groupby("seen"):
             heights = rows["condition"].map(names.index) + {"agent": -0.17, "expert": 0.17, "random": 0.17}.get(seen, 0)
             ax.plot(rows["value"], heights, **SEEN.get(seen, {"color": INK, "marker": "D"}), **POINT)
         ax.set_title(title)
-        ax.locator_params(axis="x", nbins=4)
+        ax.locator_params(axis="x", nbins=2 if measure in COLUMNS else 4)
         ax.set_xlim(None if measure == "mean_reward" else 0, 1 if measure in COLUMNS else None)
         _bands(ax, [short(name) for name in names])
-    for ax in axes[0, [0, 2]]:
+    for ax in axes[0, :3]:
         ax.xaxis.set_major_formatter(PercentFormatter(1))
     axes[0, 0].axvline(published.ACTIVE_FRACTION[0], color=GREY, linestyle="--", linewidth=1)
     styles = _frames(evidence)

@@ -17,7 +17,8 @@ from enactive.workflows.world import World
 TRAINED, CODE, PLAYED = "trained", "code.npy", "episodes"
 FLOOR_MARGIN, ACCURACY_MARGIN, CKA_MARGIN = 1.0, 0.02, 0.1  # For claims of "as good as".
 STABLE_CKA, COLLAPSED, IGNORED = 0.8, 0.5, 0.5
-CONTRASTED = {"active_fraction": "expert", "gini": "expert", "dead_fraction": "expert", "mean_floor": PLAYED}
+SPARSITY = ("active_fraction", "gini", "never_active_fraction", "dead_fraction")
+CONTRASTED = dict.fromkeys(SPARSITY, "expert") | {"mean_floor": PLAYED}
 FRAMES = ("agent", "expert")
 
 

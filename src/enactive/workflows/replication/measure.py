@@ -102,6 +102,7 @@ def _actions(run: Run, recording: Recording) -> dict[str, np.ndarray]:
 def _sparsity(row: pd.Series) -> Measures:
     yield from row[["active_fraction", "gini"]].items()
     yield "dead_fraction", row["dead_units"] / row["units"]
+    yield "never_active_fraction", 1 - row["units_ever_active"] / row["units"]
 
 
 def _structure(code: np.ndarray, chosen: dict[str, dict[str, np.ndarray]], recording: Recording) -> Measures:

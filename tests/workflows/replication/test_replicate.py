@@ -2,6 +2,7 @@ import re
 import subprocess
 import sys
 import time
+from types import SimpleNamespace
 
 import numpy as np
 import pandas as pd
@@ -12,6 +13,7 @@ from enactive.cli.main import main
 from enactive.data.recording import Recording
 from enactive.learning.capture import capture
 from enactive.workflows.replication import forecast, study, worker
+from enactive.workflows.replication.jobs import Job
 from enactive.workflows.replication.study import replicate
 from enactive.workflows.runs import Run
 
@@ -83,6 +85,20 @@ def test_a_running_study_reports_the_seeds_that_it_has(tiny_plan, tmp_path, star
     page = replicate(tiny_plan("seeds = [0, 1]"), tmp_path / "out", device="cpu", jobs=1)
     assert len(pages) == 1 and "1 of 2 of agent" in pages[0]
     assert "not whole" not in page.read_text(encoding="utf-8")
+
+
+def test_jobs_go_on_when_the_results_so_far_cannot_be_written(tmp_path, monkeypatch, capsys):
+    def start(job):
+        (tmp_path / job.result).touch()
+        return SimpleNamespace(ended=lambda: True, stop=lambda: None)
+
+    def sum_up():
+        raise PermissionError("claims.csv is open in another program")
+
+    monkeypatch.setattr(study, "REPORT_EVERY", 0)
+    jobs = [Job(name, name, 1.0, {"do": "measure"}) for name in "abc"]
+    assert study.run_jobs(tmp_path, jobs, start, 1, 0, sum_up) == []
+    assert (tmp_path / "c").exists() and "jobs go on: claims.csv is open" in capsys.readouterr().err
 
 
 def test_a_dry_run_says_what_would_run_and_writes_nothing(tmp_path, capsys):

@@ -113,7 +113,7 @@ def run_jobs(
             if not running:
                 return failed
             if unreported and time.monotonic() >= due:
-                say(f"the results so far are in {sum_up()}")
+                _report_so_far(sum_up)
                 unreported, due = False, time.monotonic() + REPORT_EVERY
             time.sleep(pause)
             for job, started in [each for each in running if each[1].ended()]:
@@ -131,6 +131,13 @@ def run_jobs(
     finally:
         for _, started in running:
             started.stop()
+
+
+def _report_so_far(sum_up: Callable[[], Path | None]) -> None:
+    try:
+        say(f"the results so far are in {sum_up()}")
+    except Exception as error:  # Hours of training must not stop for a page. The last report still raises.
+        say(f"the results so far could not be written, and the jobs go on: {error}")
 
 
 def _last_words(log: Path) -> str:

@@ -41,7 +41,7 @@ def controls(evidence: Evidence) -> list[dict[str, object]]:
             {
                 "name": name,
                 "active": contrasts.loc["active_fraction"],
-                "never": contrasts["mean"].get("never_active_fraction"),
+                "never": contrasts.loc["never_active_fraction", "mean"],
                 "dead": contrasts.loc["dead_fraction", "mean"],
                 "competence": ", ".join(form.format(means[each]) for each, form in TASKS.items() if each in means),
                 "clipped": means.get("clipped_fraction"),

@@ -101,6 +101,19 @@ def test_jobs_go_on_when_the_results_so_far_cannot_be_written(tmp_path, monkeypa
     assert (tmp_path / "c").exists() and "jobs go on: claims.csv is open" in capsys.readouterr().err
 
 
+def test_a_long_job_shows_its_progress_before_it_ends(tmp_path, monkeypatch, capsys):
+    def start(job):
+        (tmp_path / job.result).touch()
+        return SimpleNamespace(ended=lambda: True, log=tmp_path / f"{job.name}.log")
+
+    (tmp_path / "long.log").write_text("Training  21%  85:09 left\nTraining  22%  82:58 left\n")
+    (tmp_path / "warned.log").write_text("UserWarning: something\n")
+    monkeypatch.setattr(study, "LONGEST_SILENCE", 0)
+    jobs = [Job(name, name, 1.0, {"do": "train"}) for name in ("long", "warned", "queued")]
+    study.run_jobs(tmp_path, jobs, start, 3, 0, lambda: None)
+    assert capsys.readouterr().err.splitlines()[:2] == ["  long: Training  22%  82:58 left", "[1/3] long"]
+
+
 def test_a_dry_run_says_what_would_run_and_writes_nothing(tmp_path, capsys):
     main(["study", "--dry-run", "standard", "--out", str(tmp_path / "out"), "--jobs", "2"])
     said = capsys.readouterr().err

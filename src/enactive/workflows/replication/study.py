@@ -25,6 +25,8 @@ from enactive.workflows.world import World
 KIND, VERSION = "replication", 1
 MOST_QUEUED, LOCAL_PAUSE, SLURM_PAUSE = 100, 0.2, 10.0
 REPORT_EVERY = 900.0  # Seconds. A report takes a few, during which no job is started.
+LONGEST_SILENCE = 300.0  # Seconds, after which each running job's own progress is passed on.
+PROGRESS_ENDINGS = ("left", "left at most")
 
 
 def replicate(
@@ -103,7 +105,7 @@ def run_jobs(
     typical = {job.name for job in missing if job.task["do"] == "train" and not (folder / job.result).parent.exists()}
     failed: list[str] = []
     running: list[tuple[Job, Started]] = []
-    unreported, due = False, time.monotonic() + REPORT_EVERY
+    unreported, due, spoke_at = False, time.monotonic() + REPORT_EVERY, time.monotonic()
     try:
         while True:
             for job in [job for job in waiting if done.issuperset(job.after)][: at_once - len(running)]:
@@ -115,9 +117,13 @@ def run_jobs(
             if unreported and time.monotonic() >= due:
                 _report_so_far(sum_up)
                 unreported, due = False, time.monotonic() + REPORT_EVERY
+            if time.monotonic() - spoke_at >= LONGEST_SILENCE:
+                _pass_on_progress(running)
+                spoke_at = time.monotonic()
             time.sleep(pause)
             for job, started in [each for each in running if each[1].ended()]:
                 running.remove((job, started))
+                spoke_at = time.monotonic()
                 if (folder / job.result).exists():
                     done.add(job.name)
                     unreported |= job.task["do"] == "measure"
@@ -140,6 +146,17 @@ def _report_so_far(sum_up: Callable[[], Path | None]) -> None:
         say(f"the results so far could not be written, and the jobs go on: {error}")
 
 
+def _pass_on_progress(running: list[tuple[Job, Started]]) -> None:
+    for job, started in running:
+        if (line := _last_line(started.log)).endswith(PROGRESS_ENDINGS):
+            say(f"  {job.name}: {line}")
+
+
 def _last_words(log: Path) -> str:
-    lines = log.read_text(encoding="utf-8", errors="replace").splitlines() if log.exists() else []
-    return lines[-1] if lines and not lines[-1].endswith(("left", "at most")) else "it was stopped from outside"
+    line = _last_line(log)
+    return line if line and not line.endswith(PROGRESS_ENDINGS) else "it was stopped from outside"
+
+
+def _last_line(log: Path) -> str:
+    text = log.read_text(encoding="utf-8", errors="replace") if log.exists() else ""
+    return text.rstrip().rpartition("\n")[2]

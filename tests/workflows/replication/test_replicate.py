@@ -60,6 +60,8 @@ def test_a_study_survives_a_failure_then_runs_only_what_is_new(tiny_plan, tmp_pa
     assert {"claim", "published", "measured", "low", "high", "verdict"} <= set(claims)
     assert set(claims.loc[claims["number"] > 1, "verdict"]) == {"inconclusive"}  # Nothing has learned.
     assert set(pd.read_csv(out / "tables" / "performance.csv")["network"]) == {"agent", "kitten", "random"}
+    concepts = pd.read_csv(out / "tables" / "measures.csv").query("measure == 'prototype_5'")
+    assert set(concepts["network"]) == {"trained", "untrained"}
 
     with Recording(out / "recordings" / "expert.h5") as frames:
         seen = {"image": frames["images"][:], "vector": frames["vectors"][:]}

@@ -152,7 +152,7 @@ def _stimuli(
     splits, usable = concepts.plan(labels, source.towers, "held-out", REPEATS) if labels else ([], [])
     for network in source.networks:
         found: dict[str, float] = {}
-        if usable and network.name == TRAINED:
+        if usable:
             taught = {name: labels[name] for name in usable}
             means = concepts.concept_tables(network.code, taught, splits, sweep=False, examples=(1, concepts.USUAL))
             for row in means["concept_means"].query("method in ('pairs', 'prototype')").itertuples():

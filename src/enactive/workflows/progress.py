@@ -8,6 +8,7 @@ from rich.console import Console
 from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, TimeRemainingColumn
 
 FIRST_LOG_SECONDS, LOG_SECONDS = 3.0, 30.0  # Before and between lines, where there is no terminal to redraw a bar on.
+LEFT, LEFT_AT_MOST = PROGRESS_ENDINGS = "left", "left at most"
 
 
 def say(message: str) -> None:
@@ -17,7 +18,7 @@ def say(message: str) -> None:
 @contextmanager
 def progress(title: str, total: int, at_most: bool = False) -> Iterator[Callable[[int, str], None]]:
     """Yields a function that takes the amount done so far and a note to show beside it."""
-    console, remaining = Console(stderr=True), "left at most" if at_most else "left"
+    console, remaining = Console(stderr=True), LEFT_AT_MOST if at_most else LEFT
     columns = TextColumn(title), BarColumn(20), TaskProgressColumn(), TextColumn("{task.description}")
     with Progress(
         *columns,

@@ -10,7 +10,7 @@ from enactive.learning.hardware import choose_device
 from enactive.tower.rendering.renderer import available_cores
 from enactive.workflows.evaluate import check_towers
 from enactive.workflows.presets import Device
-from enactive.workflows.progress import say
+from enactive.workflows.progress import PROGRESS_ENDINGS, say
 from enactive.workflows.record import check_frames
 from enactive.workflows.replication.forecast import Forecast
 from enactive.workflows.replication.jobs import Job, check_runs, describe, plan_jobs
@@ -26,7 +26,6 @@ KIND, VERSION = "replication", 1
 MOST_QUEUED, LOCAL_PAUSE, SLURM_PAUSE = 100, 0.2, 10.0
 REPORT_EVERY = 900.0  # Seconds. A report takes a few, during which no job is started.
 LONGEST_SILENCE = 300.0  # Seconds, after which each running job's own progress is passed on.
-PROGRESS_ENDINGS = ("left", "left at most")
 
 
 def replicate(

@@ -48,7 +48,7 @@ def measures(active=0.05, floor=9.0, dead=0.0, seeds=5):
     ],
 )
 def test_verdicts(planted, claim, verdict, reason):
-    table, _ = claims(PLAN, measures(**planted))
+    table, _ = claims(PLAN, measures(**planted), {})
     assert set(table.loc[table["claim"] == claim, ["verdict", "reason"]].itertuples(False)) == {(verdict, reason)}
     assert set(table["number"]) == set(range(1, 12))
 
@@ -58,3 +58,14 @@ def test_a_contrast_pairs_the_seeds_that_both_conditions_have():
     row = contrasts(PLAN, table).set_index(["condition", "measure"]).loc["kitten", "active_fraction"]
     assert (row["against"], row["seeds"], row["primary"]) == ("agent", 3, True)
     assert 0 < row["low"] < 0.02 < row["high"] < 0.04
+
+
+@pytest.mark.parametrize(
+    ("theirs", "seeds", "gap"), [([0, 1, 2], 3, 0.7 - 0.9), ([0, 1, 2, 3], 4, 0.35 - 0.9), ([1, 2, 7], 0, np.nan)]
+)
+def test_agreement_is_compared_on_the_seeds_that_both_conditions_have(theirs, seeds, gap):
+    own = pd.DataFrame(0.0, range(5), range(5))  # Seeds 3 and 4 resemble no other.
+    own.loc[:2, :2] = [[1, 0.6, 0.7], [0.6, 1, 0.8], [0.7, 0.8, 1]]
+    table, _ = claims(PLAN, measures(), {"agent": own, "classifier": pd.DataFrame(0.9, theirs, theirs)})
+    row = table.set_index("measure").loc["seed_cka"]
+    assert (row["seeds"], row["measured"]) == (seeds, pytest.approx(gap, nan_ok=True))

@@ -4,12 +4,12 @@ Where a gap between two networks was published, the bar is half of it.
 """
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 
 import pandas as pd
 
-from enactive.analysis.seeds import INCONCLUSIVE, Estimate, estimate, verdict
+from enactive.analysis.seeds import INCONCLUSIVE, Estimate, estimate, pairwise_by_seed, verdict
 from enactive.report import published
 from enactive.workflows.replication.plan import Plan
 from enactive.workflows.world import World
@@ -20,6 +20,7 @@ STABLE_CKA, COLLAPSED, IGNORED = 0.8, 0.5, 0.5
 SPARSITY = ("active_fraction", "gini", "never_active_fraction", "dead_fraction")
 CONTRASTED = dict.fromkeys(SPARSITY, "expert") | {"mean_floor": PLAYED}
 FRAMES = ("agent", "expert")
+Alike = Mapping[str, pd.DataFrame]  # For each condition with three or more seeds, the CKA of each seed with each.
 
 
 @dataclass(frozen=True)
@@ -124,10 +125,20 @@ TESTS = [
 ]
 
 
+def seed_cka(alike: Alike, condition: str, among: str) -> pd.Series:
+    """By seed, of those that the condition `among` has too. Each value hangs on all the seeds that were counted."""
+    own, other = (alike.get(name, pd.DataFrame()) for name in (condition, among))
+    seeds = own.index.intersection(other.index)
+    if len(seeds) < 3:
+        return pd.Series(dtype=float)
+    return pd.Series(pairwise_by_seed(own.loc[seeds, seeds].to_numpy()), seeds)
+
+
 class _Measures:
     """Outside the tower, `words` puts the reward for the floor, and a random policy's frames for the expert's."""
 
-    def __init__(self, table: pd.DataFrame, world: World) -> None:
+    def __init__(self, table: pd.DataFrame, world: World, alike: Alike) -> None:
+        self.alike = alike
         self.words = {"mean_floor": f"mean_{world.score}", "expert": world.stand_in}
         keys = ["condition", "network", "seen", "measure"]
         self.series = {key: rows.set_index("seed")["value"] for key, rows in table.groupby(keys)}
@@ -138,6 +149,8 @@ class _Measures:
         own = self.series.get((condition, TRAINED, seen, measure), pd.Series(dtype=float))
         if against is None:
             return own
+        if measure == "seed_cka":
+            return seed_cka(self.alike, condition, against) - seed_cka(self.alike, against, condition)
         whose = (condition, against) if against in ("untrained", "random") else (against, TRAINED)
         return (own - self.series.get((*whose, seen, measure), pd.Series(dtype=float))).dropna()
 
@@ -170,9 +183,9 @@ def _reason(test: Test, subject: str, found: Estimate, plan: Plan, measures: _Me
     return "" if PLAYED in test.seen else measures.doubt(subject)
 
 
-def claims(plan: Plan, table: pd.DataFrame) -> tuple[pd.DataFrame, pd.DataFrame]:
+def claims(plan: Plan, table: pd.DataFrame, alike: Alike) -> tuple[pd.DataFrame, pd.DataFrame]:
     """A row for each test, recipe and set of frames; and a row for each seed of those."""
-    measures, rows, points = _Measures(table, plan.base), [], []
+    measures, rows, points = _Measures(table, plan.base, alike), [], []
     judged = [name for name, condition in plan.conditions.items() if condition.role.judged]
     for test in TESTS if plan.base.in_tower else _elsewhere(measures.words):
         for recipe, seen in (
@@ -206,5 +219,5 @@ def contrasts(plan: Plan, table: pd.DataFrame) -> pd.DataFrame:
                     }
                     yield key | {"mean": own.mean()} | estimate(measures.of(name, measure, seen, baseline))._asdict()
 
-    measures = _Measures(table, plan.base)
+    measures = _Measures(table, plan.base, {})
     return pd.DataFrame(rows())

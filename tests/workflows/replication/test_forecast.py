@@ -20,6 +20,14 @@ def test_a_slow_computer_lengthens_what_is_left():
     assert forecast.words(3000) == "about 54 min"
 
 
+def test_a_pace_that_was_timed_holds_until_training_has_kept_its_own():
+    forecast = Forecast(JOBS, 1, pace=3)
+    assert forecast.seconds(0) == 3 * 1560
+    forecast.start(ACTOR, 0)
+    forecast.finish(ACTOR, 1200, typical=True)
+    assert forecast.seconds(1200) == 2 * 960
+
+
 def test_a_resumed_job_says_nothing_of_the_pace():
     forecast = Forecast(JOBS, 1)
     forecast.start(ACTOR, 0)

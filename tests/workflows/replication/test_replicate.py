@@ -1,3 +1,4 @@
+import itertools
 import re
 import subprocess
 import sys
@@ -11,8 +12,9 @@ from filelock import FileLock
 
 from enactive.cli.main import main
 from enactive.data.recording import Recording
+from enactive.learning import training
 from enactive.learning.capture import capture
-from enactive.workflows.replication import forecast, study, worker
+from enactive.workflows.replication import forecast, pace, study, worker
 from enactive.workflows.replication.jobs import Job
 from enactive.workflows.replication.study import replicate
 from enactive.workflows.runs import Run
@@ -116,10 +118,22 @@ def test_a_long_job_shows_its_progress_before_it_ends(tmp_path, monkeypatch, cap
     assert capsys.readouterr().err.splitlines()[:2] == ["  long: Training  22%  82:58 left", "[1/3] long"]
 
 
-def test_a_dry_run_says_what_would_run_and_writes_nothing(tmp_path, capsys):
+def test_a_dry_run_says_what_would_run_and_writes_nothing(tmp_path, capsys, monkeypatch):
+    monkeypatch.setattr(pace, "TIMED", 1e-9)
     main(["study", "--dry-run", "standard", "--out", str(tmp_path / "out"), "--jobs", "2"])
     said = capsys.readouterr().err
     assert "kitten" in said and "2 at a time: about" in said and not (tmp_path / "out").exists()
+
+
+@pytest.mark.parametrize(("tick", "lasting"), [(0.5, "about 10.9 hours"), (2, "about 43.4 hours")])
+def test_the_first_estimate_is_at_this_computers_pace(tiny_plan, tmp_path, capsys, monkeypatch, tick, lasting):
+    """Each of 78,125 updates takes one tick of a made-up clock. The recipe would diverge, which is its job's to say."""
+    monkeypatch.setattr(training, "time", SimpleNamespace(perf_counter=itertools.count(step=tick).__next__))
+    for name in ("STARTING", "MEASURING", "RECORDING"):
+        monkeypatch.setattr(f"enactive.workflows.replication.jobs.{name}", 0)
+    plan = tiny_plan("seeds = [0]", "[condition.agent]\nlearning_rate = 100.0", steps=78_125 * 128)
+    replicate(plan, tmp_path / "out", device="cpu", dry_run=True)
+    assert capsys.readouterr().err.endswith(f"{lasting}\n")
 
 
 @pytest.mark.slow

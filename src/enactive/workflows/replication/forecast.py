@@ -1,4 +1,4 @@
-"""How long a study has left: by its plan at first, and then at the pace that its own training has kept."""
+"""How long a study has left: at the pace that it is given, and then at the pace that its own training has kept."""
 
 from collections.abc import Sequence
 
@@ -10,14 +10,11 @@ ENOUGH = 60.0  # Planned seconds. In less, compiling would pass for a slow compu
 class Forecast:
     """Of `jobs`, each of which comes after all that it needs. Times are seconds on any one clock."""
 
-    def __init__(self, jobs: Sequence[Job], at_once: int) -> None:
+    def __init__(self, jobs: Sequence[Job], at_once: int, pace: float | None = None) -> None:
         self.left, self.at_once = {job.name: job for job in jobs}, at_once
+        self.pace = pace  # Seconds taken for each one planned, once that is known.
         self.starts: dict[str, float] = {}
         self.planned = self.taken = 0.0
-
-    @property
-    def paced(self) -> bool:
-        return self.planned >= ENOUGH
 
     def start(self, job: Job, now: float) -> None:
         self.starts[job.name] = now
@@ -27,6 +24,8 @@ class Forecast:
         del self.left[job.name]
         if typical:
             self.planned, self.taken = self.planned + job.seconds, self.taken + now - self.starts[job.name]
+        if self.planned >= ENOUGH:
+            self.pace = self.taken / self.planned
 
     def drop(self, failed: Job) -> None:
         """With all that wait for it."""
@@ -37,7 +36,7 @@ class Forecast:
         self.left = {name: job for name, job in self.left.items() if name not in lost}
 
     def seconds(self, now: float) -> float:
-        pace, work = self.taken / self.planned if self.paced else 1, 0.0
+        pace, work = self.pace or 1, 0.0
         ends: dict[str, float] = {}  # With cores to spare, the longest chain of jobs is what takes the time.
         for name, job in self.left.items():
             own = max(pace * job.seconds - (now - self.starts.get(name, now)), 0)

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from enactive.data.files import check_claim, whole
-from enactive.workflows.presets import RUN_KIND, RUN_VERSION, WEIGHTS, ControlConfig, Device
+from enactive.workflows.presets import RUN_KIND, RUN_VERSION, WEIGHTS, ControlConfig, Device, RunConfig
 from enactive.workflows.replication.plan import AGENT, Condition, Plan
 
 # Seconds on one core of the machine in docs/performance.md.
@@ -66,13 +66,20 @@ def _other_seed(plan: Plan, seed: int) -> int | None:
 
 
 def _seconds(condition: Condition) -> float:
-    config = condition.config
-    size, work = 0.3 + 0.7 * (config.image_size / 64) ** 2, WORK[condition.role.learner]
-    if isinstance(config, ControlConfig):
-        steps = min(config.steps or USUAL_PASSES * config.frames, config.epochs * config.frames)
-        return size * (steps * work * LEARNING_STEP + 4 * config.frames * ACTING_STEP)
+    config, work = condition.config, WORK[condition.role.learner]
+    if isinstance(config, RunConfig):
+        return config.steps * step_seconds(config, work)
+    steps = min(config.steps or USUAL_PASSES * config.frames, config.epochs * config.frames)
+    return _size(config) * (steps * work * LEARNING_STEP + 4 * config.frames * ACTING_STEP)
+
+
+def step_seconds(config: RunConfig, work: float = WORK[AGENT]) -> float:
     work *= 1 + (config.motive != "reward") * 1.5 + config.separate_value + bool(config.memory) / 2
-    return config.steps * (ACTING_CALL / config.envs + size * (ACTING_STEP + config.epochs * work * LEARNING_STEP))
+    return ACTING_CALL / config.envs + _size(config) * (ACTING_STEP + config.epochs * work * LEARNING_STEP)
+
+
+def _size(config: RunConfig | ControlConfig) -> float:
+    return 0.3 + 0.7 * (config.image_size / 64) ** 2
 
 
 def check_runs(folder: Path, jobs: list[Job]) -> None:

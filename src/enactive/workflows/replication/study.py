@@ -15,6 +15,7 @@ from enactive.workflows.record import check_frames
 from enactive.workflows.replication.forecast import Forecast
 from enactive.workflows.replication.jobs import Job, check_runs, describe, plan_jobs
 from enactive.workflows.replication.launchers import Process, Queued, Started, slurm_executor
+from enactive.workflows.replication.pace import measure_pace
 from enactive.workflows.replication.plan import Plan, read_plan
 from enactive.workflows.replication.summary import summarise
 from enactive.workflows.report import report
@@ -25,6 +26,7 @@ from enactive.workflows.world import World
 KIND, VERSION = "replication", 1
 MOST_QUEUED, LOCAL_PAUSE, SLURM_PAUSE = 100, 0.2, 10.0
 REPORT_EVERY = 900.0  # Seconds. A report takes a few, during which no job is started.
+WORTH_TIMING = 120.0  # Planned seconds of training.
 LONGEST_SILENCE = 300.0  # Seconds, after which each running job's own progress is passed on.
 
 
@@ -54,13 +56,20 @@ def replicate(
     check_runs(folder, wanted)
     at_once = jobs or (MOST_QUEUED if slurm else available_cores())
     start: Callable[[Path], Started] = partial(Queued, slurm_executor(folder, file.slurm)) if slurm else Process
-    _announce(planned, [job for job in wanted if not (folder / job.result).exists()], len(wanted), at_once)
+    missing = [job for job in wanted if not (folder / job.result).exists()]
+    _list_conditions(planned)
+    long = sum(job.seconds for job in missing if job.task["do"] == "train") >= WORTH_TIMING
+    pace = measure_pace(planned, device) if long and not slurm else None
+    lasting = f", {at_once} at a time: {Forecast(missing, at_once, pace).words(0)}" + " on fast cores" * (not pace)
+    say(f"{len(missing)} of {len(wanted)} jobs to run" + lasting * bool(missing))
     if dry_run:
         return None
     with claim(folder, KIND, VERSION, shared):
         pause = SLURM_PAUSE if slurm else LOCAL_PAUSE
         sum_up = partial(_sum_up, planned, folder)
-        failed = run_jobs(folder, wanted, lambda job: start(describe(folder, job, device)), at_once, pause, sum_up)
+        failed = run_jobs(
+            folder, wanted, lambda job: start(describe(folder, job, device)), at_once, pause, sum_up, pace
+        )
         page = sum_up()
     if failed:
         rest = f" {page} has the rest." if page else ""
@@ -80,12 +89,10 @@ def _check(plan: Plan) -> None:
         check_world(config.allowed())
 
 
-def _announce(plan: Plan, missing: list[Job], total: int, at_once: int) -> None:
+def _list_conditions(plan: Plan) -> None:
     width = max(map(len, plan.conditions))
     for name, condition in plan.conditions.items():
         say(f"{name:{width}}  seeds {' '.join(map(str, condition.seeds))}  {condition.role.about}")
-    lasting = f", {at_once} at a time: {Forecast(missing, at_once).words(0)} on fast cores"
-    say(f"{len(missing)} of {total} jobs to run" + lasting * bool(missing))
 
 
 def run_jobs(
@@ -95,11 +102,12 @@ def run_jobs(
     at_once: int,
     pause: float,
     sum_up: Callable[[], Path | None],
+    pace: float | None = None,
 ) -> list[str]:
     """Start each job once all that it needs are done, measuring before further training. Returns those that failed."""
     done = {job.name for job in jobs if (folder / job.result).exists()}
     missing = [job for job in jobs if job.name not in done]
-    waiting, forecast = sorted(missing, key=lambda job: job.task["do"] == "train"), Forecast(missing, at_once)
+    waiting, forecast = sorted(missing, key=lambda job: job.task["do"] == "train"), Forecast(missing, at_once, pace)
     # Other jobs are mostly imports and compiling, and a run that has a folder has done some of its work.
     typical = {job.name for job in missing if job.task["do"] == "train" and not (folder / job.result).parent.exists()}
     failed: list[str] = []
@@ -127,7 +135,7 @@ def run_jobs(
                     done.add(job.name)
                     unreported |= job.task["do"] == "measure"
                     forecast.finish(job, time.monotonic(), job.name in typical)
-                    left = f"  {forecast.words(time.monotonic())} left" * bool(forecast.paced and forecast.left)
+                    left = f"  {forecast.words(time.monotonic())} left" * bool(forecast.pace and forecast.left)
                     say(f"[{len(done)}/{len(jobs)}] {job.name}{left}")
                 else:
                     failed.append(job.name)

@@ -125,15 +125,16 @@ def test_a_dry_run_says_what_would_run_and_writes_nothing(tmp_path, capsys, monk
     assert "kitten" in said and "2 at a time: about" in said and not (tmp_path / "out").exists()
 
 
-@pytest.mark.parametrize(("tick", "lasting"), [(0.5, "about 10.9 hours"), (2, "about 43.4 hours")])
-def test_the_first_estimate_is_at_this_computers_pace(tiny_plan, tmp_path, capsys, monkeypatch, tick, lasting):
+@pytest.mark.parametrize(("tick", "cores", "hours"), [(0.5, 2, 10.9), (2, 2, 43.4), (2, 8, 43.4), (2, 1, 86.8)])
+def test_the_first_estimate_is_at_this_computers_pace(tiny_plan, tmp_path, capsys, monkeypatch, tick, cores, hours):
     """Each of 78,125 updates takes one tick of a made-up clock. The recipe would diverge, which is its job's to say."""
     monkeypatch.setattr(training, "time", SimpleNamespace(perf_counter=itertools.count(step=tick).__next__))
     for name in ("STARTING", "MEASURING", "RECORDING"):
         monkeypatch.setattr(f"enactive.workflows.replication.jobs.{name}", 0)
-    plan = tiny_plan("seeds = [0]", "[condition.agent]\nlearning_rate = 100.0", steps=78_125 * 128)
-    replicate(plan, tmp_path / "out", device="cpu", dry_run=True)
-    assert capsys.readouterr().err.endswith(f"{lasting}\n")
+    monkeypatch.setattr(study, "available_cores", lambda: cores)
+    plan = tiny_plan("seeds = [0, 1]", "[condition.agent]\nlearning_rate = 100.0", steps=78_125 * 128)
+    replicate(plan, tmp_path / "out", device="cpu", jobs=4, dry_run=True)
+    assert capsys.readouterr().err.endswith(f"about {hours} hours\n")
 
 
 @pytest.mark.slow

@@ -58,8 +58,9 @@ def replicate(
     start: Callable[[Path], Started] = partial(Queued, slurm_executor(folder, file.slurm)) if slurm else Process
     missing = [job for job in wanted if not (folder / job.result).exists()]
     _list_conditions(planned)
-    long = sum(job.seconds for job in missing if job.task["do"] == "train") >= WORTH_TIMING
-    pace = measure_pace(planned, device) if long and not slurm else None
+    training = [job.seconds for job in missing if job.task["do"] == "train"]
+    sharing = max(min(at_once, len(training)) / available_cores(), 1)  # Jobs to a core.
+    pace = sharing * measure_pace(planned, device) if sum(training) >= WORTH_TIMING and not slurm else None
     lasting = f", {at_once} at a time: {Forecast(missing, at_once, pace).words(0)}" + " on fast cores" * (not pace)
     say(f"{len(missing)} of {len(wanted)} jobs to run" + lasting * bool(missing))
     if dry_run:

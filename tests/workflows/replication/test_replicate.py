@@ -125,16 +125,43 @@ def test_a_dry_run_says_what_would_run_and_writes_nothing(tmp_path, capsys, monk
     assert "kitten" in said and "2 at a time: about" in said and not (tmp_path / "out").exists()
 
 
-@pytest.mark.parametrize(("tick", "cores", "hours"), [(0.5, 2, 10.9), (2, 2, 43.4), (2, 8, 43.4), (2, 1, 86.8)])
-def test_the_first_estimate_is_at_this_computers_pace(tiny_plan, tmp_path, capsys, monkeypatch, tick, cores, hours):
+@pytest.fixture
+def estimate(tiny_plan, tmp_path, capsys, monkeypatch):
     """Each of 78,125 updates takes one tick of a made-up clock. The recipe would diverge, which is its job's to say."""
-    monkeypatch.setattr(training, "time", SimpleNamespace(perf_counter=itertools.count(step=tick).__next__))
     for name in ("STARTING", "MEASURING", "RECORDING"):
         monkeypatch.setattr(f"enactive.workflows.replication.jobs.{name}", 0)
-    monkeypatch.setattr(study, "available_cores", lambda: cores)
-    plan = tiny_plan("seeds = [0, 1]", "[condition.agent]\nlearning_rate = 100.0", steps=78_125 * 128)
-    replicate(plan, tmp_path / "out", device="cpu", jobs=4, dry_run=True)
-    assert capsys.readouterr().err.endswith(f"about {hours} hours\n")
+
+    def hours(tick=2, cores=2, head="seeds = [0, 1]"):
+        monkeypatch.setattr(training, "time", SimpleNamespace(perf_counter=itertools.count(step=tick).__next__))
+        monkeypatch.setattr(study, "available_cores", lambda: cores)
+        plan = tiny_plan(head, "[condition.agent]\nlearning_rate = 100.0", steps=78_125 * 128)
+        replicate(plan, tmp_path / "out", device="cpu", jobs=4, dry_run=True)
+        return float(re.search(r"about (.*) hours\n$", capsys.readouterr().err)[1])
+
+    return hours
+
+
+@pytest.mark.parametrize(("tick", "cores", "hours"), [(0.5, 2, 10.9), (2, 2, 43.4), (2, 8, 43.4), (2, 1, 86.8)])
+def test_the_first_estimate_is_at_this_computers_pace(estimate, tick, cores, hours):
+    assert estimate(tick, cores) == hours
+
+
+def test_a_kitten_shares_no_core_with_the_actor_that_it_waits_for(estimate):
+    assert estimate(head='seeds = [0, 1]\ncontrols = ["kitten"]') == 2 * 43.4
+
+
+@pytest.mark.parametrize(
+    ("log", "hours"),
+    [("7500000,9\n", 10.9), ("128,1\n7500000,9\n75", 10.9), ("", 43.4), ("\0\0\n", 43.4)],
+    ids=["whole", "cut short", "no rows", "damaged"],
+)
+def test_a_stopped_run_is_estimated_by_what_it_has_left(estimate, tmp_path, monkeypatch, log, hours):
+    monkeypatch.setattr(study, "check_claim", lambda *given: None)
+    monkeypatch.setattr(study, "check_runs", lambda *given: None)
+    run = tmp_path / "out" / "runs" / "agent-seed0"
+    run.mkdir(parents=True)
+    (run / "metrics.csv").write_text(f"step,seconds\n{log}")
+    assert estimate(head="seeds = [0]") == hours
 
 
 @pytest.mark.slow

@@ -2,11 +2,12 @@
 
 import json
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
 from enactive.data.files import check_claim, whole
+from enactive.learning.config import METRICS
 from enactive.workflows.presets import RUN_KIND, RUN_VERSION, WEIGHTS, ControlConfig, Device, RunConfig
 from enactive.workflows.replication.plan import AGENT, Condition, Plan
 
@@ -26,6 +27,7 @@ class Job:
     seconds: float
     task: dict[str, Any]
     after: tuple[str, ...] = ()
+    steps: int = 0  # That a training job is expected to take.
 
 
 def run_name(condition: str, seed: int) -> str:
@@ -39,8 +41,8 @@ def plan_jobs(plan: Plan) -> Iterator[Job]:
         name, actor = run_name(condition.name, seed), condition.role.actor and run_name(condition.role.actor, seed)
         task: dict[str, Any] = {"do": "train", "run": name, "actor": actor, "learner": condition.role.learner}
         task |= {"config": condition.seeded(seed).model_dump(mode="json")}
-        seconds = STARTING + _seconds(condition)
-        yield Job(f"train-{name}", f"runs/{name}/{WEIGHTS}", seconds, task, (f"train-{actor}",) * bool(actor))
+        seconds, needs = STARTING + _seconds(condition), (f"train-{actor}",) if actor else ()
+        yield Job(f"train-{name}", f"runs/{name}/{WEIGHTS}", seconds, task, needs, _steps(condition.config))
     world, stand_in = plan.base.model_dump(mode="json"), plan.base.stand_in
     for name in (stand_in, *(run_name(AGENT, seed) for seed in agents)):
         task = {"do": "record", "run": name, "config": world, "frames": file.frames}
@@ -53,6 +55,15 @@ def plan_jobs(plan: Plan) -> Iterator[Job]:
         task |= {"towers": file.towers, "per_label": file.per_label}
         after = (f"train-{name}", f"record-{stand_in}", f"record-{agent}", *[f"train-{other}"] * bool(other))
         yield Job(f"measure-{name}", measured_folder(plan, condition, seed), MEASURING, task, after)
+
+
+def still_to_do(job: Job, folder: Path) -> Job:
+    """With only the seconds that a run has left, if it was stopped part of the way."""
+    log = (folder / job.result).with_name(METRICS)
+    rows = log.read_bytes().split(b"\n")[1:-1] if job.steps and log.exists() else []  # The last may be cut short.
+    if not rows or not (step := rows[-1].partition(b",")[0]).isdigit():
+        return job
+    return replace(job, seconds=STARTING + (job.seconds - STARTING) * max(1 - int(step) / job.steps, 0))
 
 
 def measured_folder(plan: Plan, condition: Condition, seed: int) -> str:
@@ -69,8 +80,13 @@ def _seconds(condition: Condition) -> float:
     config, work = condition.config, WORK[condition.role.learner]
     if isinstance(config, RunConfig):
         return config.steps * step_seconds(config, work)
-    steps = min(config.steps or USUAL_PASSES * config.frames, config.epochs * config.frames)
-    return _size(config) * (steps * work * LEARNING_STEP + 4 * config.frames * ACTING_STEP)
+    return _size(config) * (_steps(config) * work * LEARNING_STEP + 4 * config.frames * ACTING_STEP)
+
+
+def _steps(config: RunConfig | ControlConfig) -> int:
+    if isinstance(config, RunConfig):
+        return config.steps
+    return min(config.steps or USUAL_PASSES * config.frames, config.epochs * config.frames)
 
 
 def step_seconds(config: RunConfig, work: float = WORK[AGENT]) -> float:

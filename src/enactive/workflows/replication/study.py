@@ -13,7 +13,7 @@ from enactive.workflows.presets import Device
 from enactive.workflows.progress import PROGRESS_ENDINGS, say
 from enactive.workflows.record import check_frames
 from enactive.workflows.replication.forecast import Forecast
-from enactive.workflows.replication.jobs import Job, check_runs, describe, plan_jobs
+from enactive.workflows.replication.jobs import Job, check_runs, describe, plan_jobs, still_to_do
 from enactive.workflows.replication.launchers import Process, Queued, Started, slurm_executor
 from enactive.workflows.replication.pace import measure_pace
 from enactive.workflows.replication.plan import Plan, read_plan
@@ -44,7 +44,7 @@ def replicate(
     If some fail, the others still run and are reported, and then a ValueError names those that failed.
     """
     planned, folder = read_plan(plan), Path(out).resolve()
-    file, wanted = planned.file, list(plan_jobs(planned))
+    file, wanted = planned.file, [still_to_do(job, folder) for job in plan_jobs(planned)]
     if jobs is not None and jobs < 1:
         raise ValueError(f"jobs is {jobs}; it must be at least 1")
     _check(planned)
@@ -58,9 +58,7 @@ def replicate(
     start: Callable[[Path], Started] = partial(Queued, slurm_executor(folder, file.slurm)) if slurm else Process
     missing = [job for job in wanted if not (folder / job.result).exists()]
     _list_conditions(planned)
-    training = [job.seconds for job in missing if job.task["do"] == "train"]
-    sharing = max(min(at_once, len(training)) / available_cores(), 1)  # Jobs to a core.
-    pace = sharing * measure_pace(planned, device) if sum(training) >= WORTH_TIMING and not slurm else None
+    pace = None if slurm else _first_pace(planned, missing, at_once, device)
     lasting = f", {at_once} at a time: {Forecast(missing, at_once, pace).words(0)}" + " on fast cores" * (not pace)
     say(f"{len(missing)} of {len(wanted)} jobs to run" + lasting * bool(missing))
     if dry_run:
@@ -76,6 +74,15 @@ def replicate(
         rest = f" {page} has the rest." if page else ""
         raise ValueError(f"these jobs failed: {', '.join(failed)}. The same command tries them again.{rest}")
     return page
+
+
+def _first_pace(plan: Plan, missing: list[Job], at_once: int, device: Device) -> float | None:
+    training = [job for job in missing if job.task["do"] == "train"]
+    if sum(job.seconds for job in training) < WORTH_TIMING:
+        return None
+    actors = {name for job in training for name in job.after}  # None runs beside those that follow it.
+    together = min(at_once, sum(job.name not in actors for job in training))
+    return max(together / available_cores(), 1) * measure_pace(plan, device)
 
 
 def _sum_up(plan: Plan, folder: Path) -> Path | None:

@@ -59,8 +59,11 @@ def plan_jobs(plan: Plan) -> Iterator[Job]:
 
 def still_to_do(job: Job, folder: Path) -> Job:
     """With only the seconds that a run has left, if it was stopped part of the way."""
-    log = (folder / job.result).with_name(METRICS)
-    rows = log.read_bytes().split(b"\n")[1:-1] if job.steps and log.exists() else []  # The last may be cut short.
+    result = folder / job.result
+    log = result.with_name(METRICS)
+    if not job.steps or result.exists() or not log.exists():
+        return job
+    rows = log.read_bytes().split(b"\n")[1:-1]  # The last may be cut short.
     if not rows or not (step := rows[-1].partition(b",")[0]).isdigit():
         return job
     return replace(job, seconds=STARTING + (job.seconds - STARTING) * max(1 - int(step) / job.steps, 0))
